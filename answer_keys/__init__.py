@@ -1,0 +1,1 @@
+"""Exact values, parts and key files, the independent checker, and marking."""

@@ -1,0 +1,24 @@
+"""The errors that reach a user as a message instead of a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A request or file that cannot be served. The message names the cause and the place."""
+
+
+class KeyCheckError(InputError):
+    """The independent checker disagrees with a key."""
+
+
+class Unreadable(ValueError):
+    """A typed answer that has no single reading. The message is for the student."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not in `known`, with the nearest one or else all of them."""
+    names = list(known)
+    near = get_close_matches(name.lower()[:80], names, n=1)
+    advice = f"Did you mean {near[0]!r}?" if near else f"Choose from: {', '.join(names)}."
+    return InputError(f"Unknown {what} {name[:80]!r}. {advice}")

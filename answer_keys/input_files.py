@@ -1,0 +1,86 @@
+"""Users' files as text or as rows of cells, however they were saved."""
+
+from __future__ import annotations
+
+import csv
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+
+LARGEST_FILE = 50 * 2**20
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_MOST_UNPACKED_BYTES = 500 * 2**20
+_DIALECT_SAMPLE = 20_000
+# With every code page in play, a few accented names are too little to go by.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet counts it, from 1."""
+    cells: list[str]
+    """Stripped. A spreadsheet's date cell reads as an ISO date, and a whole number has no `.0`."""
+
+
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
+    return data
+
+
+def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None:
+        raise InputError(f"{path} is not text that can be read. Save it as UTF-8.")
+    return StringIO(str(match).removeprefix("\ufeff"), newline=None).read()
+
+
+def read_rows(path: Path) -> list[Row]:
+    """The rows that hold anything, from a CSV file or the first sheet of a workbook."""
+    table = _sheet(path) if path.suffix.lower() in SPREADSHEETS else _delimited(path)
+    rows = (Row(number, [cell.strip() for cell in cells]) for number, cells in enumerate(table, 1))
+    return [row for row in rows if any(row.cells)]
+
+
+def _delimited(path: Path) -> list[list[str]]:
+    import clevercsv
+
+    text = read_text(path)
+    try:
+        dialect = clevercsv.Detector().detect(
+            text[:_DIALECT_SAMPLE], delimiters=[",", ";", "\t", "|"]
+        )
+        # Spreadsheets never escape with a backslash, and typed LaTeX is full of them.
+        delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
+        return list(
+            csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False)
+        )
+    except (csv.Error, clevercsv.Error) as error:
+        raise InputError(f"{path} cannot be read as a table: {error}.") from error
+
+
+def _sheet(path: Path) -> list[list[str]]:
+    from zipfile import BadZipFile, ZipFile, is_zipfile
+
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    data = read_bytes(path)
+    try:
+        members = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
+        if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
+            raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
+        sheet = CalamineWorkbook.from_filelike(BytesIO(data)).get_sheet_by_index(0)
+        cells = sheet.to_python(skip_empty_area=False)
+    except (CalamineError, BadZipFile) as error:
+        raise InputError(f"{path} cannot be read as a workbook: {error}.") from error
+    return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in cells]

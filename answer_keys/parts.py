@@ -1,0 +1,101 @@
+"""The marked parts of a question, their values, and the text that a student would type for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+from boostdrill.answer_keys.closed_forms import Form, Real, Summand, coefficients
+from boostdrill.answer_keys.rationals import Mat, Q, Vec
+
+Value: TypeAlias = Q | Form | Vec | Mat | str | frozenset[str]
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    VECTOR = "vector"
+    MATRIX = "matrix"
+    EXPRESSION = "expression"
+    CHOICE = "choice"
+    CHOICES = "choices"
+
+
+class Mistake(NamedTuple):
+    """The answer that a named mistake gives. One name may have several variants."""
+
+    name: str
+    value: Value
+    variant: str
+
+
+class Part(NamedTuple):
+    name: str
+    kind: Kind
+    answer: Value
+    points: int = 1
+    options: tuple[str, ...] = ()
+    tied: tuple[str, ...] = ()
+    """Other options that are as good as the answer."""
+    combines: tuple[str, ...] = ()
+    """The earlier parts that this one merely combines, so that inventing them earns nothing."""
+    mistakes: tuple[Mistake, ...] = ()
+    """Only those whose answer differs from the key and from every other mistake's."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """(length,) of a vector, (rows, columns) of a matrix, (degree + 1,) of a polynomial."""
+        if isinstance(self.answer, Mat):
+            return len(self.answer), len(self.answer[0])
+        if isinstance(self.answer, Vec) or is_polynomial(self.answer):
+            return (len(entries(self.answer)),)
+        return ()
+
+
+def kind_of(value: Value) -> Kind:
+    if isinstance(value, Q):
+        return Kind.NUMBER
+    if isinstance(value, str):
+        return Kind.CHOICE
+    return {Vec: Kind.VECTOR, Mat: Kind.MATRIX, Form: Kind.EXPRESSION}.get(
+        type(value), Kind.CHOICES
+    )
+
+
+def is_polynomial(value: Value) -> bool:
+    return isinstance(value, Form) and value.degree > 0
+
+
+def entries(value: Value) -> Sequence[Real]:
+    """The numbers in a value: a matrix by rows, a polynomial from its constant up, a name none."""
+    if isinstance(value, Q):
+        return (value,)
+    if isinstance(value, Vec):
+        return value
+    if isinstance(value, Mat):
+        return [entry for row in value for entry in row]
+    return coefficients(value) if isinstance(value, Form) else ()
+
+
+def as_text(value: Value) -> str:
+    """The value as key files hold it, which the grader reads back exactly."""
+    if isinstance(value, Q | str):
+        return str(value)
+    if isinstance(value, Vec):
+        return f"({', '.join(map(as_text, value))})"
+    if isinstance(value, Mat):
+        return "[" + ", ".join(f"[{', '.join(map(as_text, row))}]" for row in value) + "]"
+    if isinstance(value, Form):
+        return " + ".join(map(_summand_text, value.summands())).replace("+ -", "- ")
+    return ", ".join(sorted(value)) or "none"
+
+
+def _summand_text(summand: Summand) -> str:
+    weight, degree, radicand, logs = summand
+    factors = [f"beta**{degree}" if degree > 1 else "beta"] if degree else []
+    factors += [f"sqrt({radicand})"] if radicand > 1 else []
+    factors += [f"log({inside})" for inside in logs]
+    if abs(weight.numerator) != 1 or not factors:
+        factors.insert(0, str(abs(weight.numerator)))
+    divisor = f"/{weight.denominator}" if weight.denominator != 1 else ""
+    return ("-" if weight < 0 else "") + "*".join(factors) + divisor

@@ -1,0 +1,108 @@
+"""Rational numbers, and vectors and matrices of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import add, mul, neg, sub
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    # SymPy has no type stubs, and its rationals behave as Fraction does.
+    from fractions import Fraction as Q
+else:
+    from sympy import QQ
+
+    Q = QQ.dtype
+
+__all__ = ["ONE", "ZERO", "Mat", "Q", "Vec", "decimal_places", "decimal_text", "magnitude"]
+
+ZERO, ONE = Q(0), Q(1)
+
+
+class Vec(tuple[Q, ...]):
+    """A vector with `+`, `-`, scalar `*` and `/`, and `@` for the dot product."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, entries: Iterable[int | Q]) -> Vec:
+        return cls(map(Q, entries))
+
+    @classmethod
+    def filled(cls, length: int, value: Q = ZERO) -> Vec:
+        return cls((value,) * length)
+
+    def __add__(self, other: Vec) -> Vec:  # type: ignore[override]
+        if len(self) != len(other):
+            raise ValueError("vectors differ in length")
+        return Vec(map(add, self, other))
+
+    def __sub__(self, other: Vec) -> Vec:
+        if len(self) != len(other):
+            raise ValueError("vectors differ in length")
+        return Vec(map(sub, self, other))
+
+    def __matmul__(self, other: Vec) -> Q:
+        if len(self) != len(other):
+            raise ValueError("vectors differ in length")
+        total: Q = sum(map(mul, self, other), ZERO)
+        return total
+
+    def __neg__(self) -> Vec:
+        return Vec(map(neg, self))
+
+    def __mul__(self, factor: Q | int) -> Vec:  # type: ignore[override]
+        return Vec([entry * factor for entry in self])
+
+    __rmul__ = __mul__  # type: ignore[assignment]
+
+    def __truediv__(self, divisor: Q | int) -> Vec:
+        return Vec([entry / divisor for entry in self])
+
+    def total(self) -> Q:
+        return sum(self, ZERO)
+
+    def mean(self) -> Q:
+        return self.total() / len(self)
+
+
+class Mat(tuple[Vec, ...]):
+    """A matrix as its rows. Algebra on matrices is in `generator.solver.linear`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[int | Q]]) -> Mat:
+        return cls(map(Vec.of, rows))
+
+    def __matmul__(self, vector: Vec) -> Vec:
+        return Vec([row @ vector for row in self])
+
+    def transposed(self) -> Mat:
+        return Mat(map(Vec, zip(*self, strict=True)))
+
+
+def magnitude(value: Q) -> int:
+    """The power of ten of the first significant digit of a non-zero value."""
+    size = abs(value)
+    power = len(str(size.numerator)) - len(str(size.denominator))
+    return power if size >= Q(10) ** power else power - 1
+
+
+def decimal_places(value: Q) -> int | None:
+    """How many places the decimal of `value` has, or None if it never ends."""
+    rest, places = int(value.denominator), 0
+    while rest % 2 == 0 or rest % 5 == 0:
+        rest //= 10 if rest % 10 == 0 else 2 if rest % 2 == 0 else 5
+        places += 1
+    return places if rest == 1 else None
+
+
+def decimal_text(value: Q, places: int) -> str:
+    """`value` rounded to `places` decimals, halves away from zero."""
+    places = max(places, 0)
+    scaled = abs(value) * 10**places + Q(1, 2)
+    units = scaled.numerator // scaled.denominator
+    digits = str(units).rjust(places + 1, "0")
+    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return f"-{text}" if value < 0 and units else text
