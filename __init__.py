@@ -1,0 +1,60 @@
+"""Checked exercises and exact grading for boosting and greedy fitting.
+
+Each function imports what it needs when it is called, so importing the package costs nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boostdrill.answer_keys.grading import Grade
+    from boostdrill.answer_keys.marking import Mark
+    from boostdrill.generator.question import Question
+
+__all__ = ["generate", "grade", "mark", "solve"]
+
+
+def generate(
+    family: str,
+    n: int = 1,
+    seed: int | str | None = None,
+    *,
+    level: str = "standard",
+    trap: str | None = None,
+    **conventions: object,
+) -> list[Question]:
+    """`n` checked variants of a family, or of each family of a topic."""
+    from boostdrill.generator import sets
+    from boostdrill.generator.conventions import conventions_from
+
+    used = sets.seed_or_secret(seed)
+    drawn = sets.drawn([family], n, used, level, trap, conventions_from(conventions))
+    questions = list(sets.labelled(drawn, used))
+    for question in questions:
+        question.checked_entry()
+    return questions
+
+
+def solve(problem: Mapping[str, Any], **conventions: object) -> dict[str, Any]:
+    """What `solve --json` prints for this problem: exact values as strings."""
+    from boostdrill.generator import solving
+    from boostdrill.generator.conventions import conventions_from
+
+    return solving.result(problem, conventions_from(conventions))
+
+
+def grade(code: str | Question, answers: Mapping[str, object]) -> Grade:
+    """Mark answers, given by part name, to a question or to the one behind a code."""
+    from boostdrill.generator.question import Question
+
+    question = Question.from_code(code) if isinstance(code, str) else code
+    return question.grade({name: str(answer) for name, answer in answers.items()})
+
+
+def mark(typed: str, key: str, kind: str = "number", options: Sequence[str] | None = None) -> Mark:
+    """Mark one typed answer against a key that is written as key files write it."""
+    from boostdrill.answer_keys.marking import mark_against_text
+
+    return mark_against_text(typed, key, kind, options or ())

@@ -1,0 +1,360 @@
+"""The commands: options in, one library call, messages out.
+
+Each command imports what it needs when it runs, which keeps `--help` and `grade` quick.
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.conventions import CHOICES, LEVELS, conventions_from
+from boostdrill.generator.formats import FORMATS, PAPERS, SHEETS
+
+T = TypeVar("T")
+Command = Callable[..., Any]
+
+BAD_INPUT, INTERRUPTED = 2, 130
+_PATH = click.Path(path_type=Path)
+_CONVENTION_HELP = {
+    "risk": "The risk's scale.",
+    "numbers": "How numbers are printed.",
+    "follow_through": "Share of the points for a follow-through answer.  [default: 1]",
+    "imprecise": "Share of the points for too few digits.  [default: 0]",
+    "alpha": "AdaBoost's weight with or without the half.",
+    "gain": "A split's gain without or with the half.",
+    "start": "Where boosted trees start.",
+    "ties": "Which of equally good stumps is taken.",
+}
+
+
+def _choice(options: Iterable[str]) -> click.Choice[str]:
+    return click.Choice(list(options), case_sensitive=False)
+
+
+def _convention_options(command: Command) -> Command:
+    for name, text in reversed(_CONVENTION_HELP.items()):
+        is_share = name in ("follow_through", "imprecise")
+        command = click.option(
+            f"--{name.replace('_', '-')}",
+            metavar="SHARE" if is_share else f"[{'|'.join(CHOICES[name])}]",
+            help=text if is_share else f"{text}  [default: {CHOICES[name][0]}]",
+        )(command)
+    return command
+
+
+def _use_templates(_context: click.Context, _option: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        from boostdrill.generator.templating import use_templates
+
+        use_templates(folder)
+
+
+def _use_plugins(
+    _context: click.Context, _option: click.Parameter, sources: tuple[str, ...]
+) -> None:
+    for source in sources:
+        from boostdrill.generator.plugins import load_family
+
+        load_family(source)
+
+
+def _own_material(command: Command) -> Command:
+    templates = click.option(
+        "--templates", type=_PATH, callback=_use_templates, expose_value=False, metavar="DIR",
+        help="A folder of templates that replace the packaged ones.",
+    )  # fmt: skip
+    plugins = click.option(
+        "--plugin", multiple=True, callback=_use_plugins, expose_value=False, metavar="FILE",
+        help="A Python file with your own family, or the name of an installed one.",
+    )  # fmt: skip
+    return templates(plugins(command))
+
+
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_force = click.option("--force", is_flag=True, help="Replace files. A replaced key is kept.")
+_seed = click.option("--seed", help="The same seed gives the same questions.  [default: secret]")
+_figures = click.option(
+    "--figures/--no-figures", default=None, help="Draw figures, or leave them out."
+)
+
+
+def _tell(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def _progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, total=total, delay=1, leave=False)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            _tell(f"Error: {error}")
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            _tell("\nStopped.")
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="boostdrill")
+def commands() -> None:
+    """Checked exercises, exams and exact grading for boosting and greedy fitting."""
+
+
+@commands.command("list")
+@_as_json
+@_own_material
+def list_families(as_json: bool) -> None:
+    """List the families of exercises, by topic."""
+    from boostdrill.generator import catalogue
+    from boostdrill.generator.wording import family_title
+
+    rows: list[dict[str, Any]] = [
+        {
+            "name": family.name,
+            "title": family_title(family.name),
+            "topic": catalogue.topic_of(family.name),
+            "parts": family.parts,
+            "mistakes": family.mistakes,
+        }
+        for family in map(catalogue.family, catalogue.family_names())
+    ]
+    if as_json:
+        click.echo(json.dumps(rows, indent=2))
+        return
+    for topic in dict.fromkeys(row["topic"] for row in rows):
+        click.secho(topic, bold=True)
+        for row in rows:
+            if row["topic"] == topic:
+                click.echo(f"  {row['name']:<21}{row['title']}")
+
+
+@commands.command()
+@click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
+@click.option(
+    "-n", "count", type=click.IntRange(min=1), help="Variants of each family.  [default: 1]"
+)
+@_seed
+@click.option("--level", type=_choice(LEVELS), default="standard", show_default=True)
+@click.option("--trap", metavar="MISTAKE", help="Only problems on which this mistake matters.")
+@click.option("--from", "source", type=_PATH, metavar="PROBLEM_FILE", help="Ask your own problems.")
+@click.option("--format", "format_name", type=_choice(FORMATS), help="[default: by the extension]")
+@click.option("-o", "--output", type=_PATH, help="The sheet; its solutions and key go beside it.")
+@click.option("--self-check", is_flag=True, help="Print codes, which open the solutions.")
+@click.option(
+    "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
+)
+@click.option("--title", default="", help="The sheet's title.")
+@click.option("--paper", type=_choice(PAPERS), default="a4", show_default=True)
+@_figures
+@_force
+@_convention_options
+@_own_material
+def generate(
+    families: tuple[str, ...],
+    count: int | None,
+    seed: str | None,
+    level: str,
+    trap: str | None,
+    source: Path | None,
+    format_name: str | None,
+    output: Path | None,
+    self_check: bool,
+    blank: Path | None,
+    title: str,
+    paper: str,
+    figures: bool | None,
+    force: bool,
+    **settings: str | None,
+) -> None:
+    """Write a problem set with its solutions and checked key.
+
+    With no FAMILY, the set has each family of the topic stagewise.
+    """
+    from boostdrill.generator import sets
+
+    order = sets.Order(
+        families, count, sets.seed_or_secret(seed), level, trap, source, conventions_from(settings)
+    )
+    look = sets.Look(format_name, title, paper, self_check, figures)
+    printed, messages = sets.publish(order, look, output, blank, force=force, progress=_progress)
+    sys.stdout.buffer.write(printed)
+    for message in messages:
+        _tell(message)
+
+
+@commands.command()
+@click.argument("code", nargs=-1, required=True)
+@click.option("--solution", is_flag=True, help="Add the answers and the worked solution.")
+@click.option("--markdown", is_flag=True, help="Print Markdown with TeX instead of plain text.")
+@_own_material
+def show(code: tuple[str, ...], solution: bool, markdown: bool) -> None:
+    """Show the question behind a code."""
+    from boostdrill.generator.formats.markdown import question_markdown
+    from boostdrill.generator.question import Question
+    from boostdrill.practice.console import print_markdown
+
+    print_markdown(
+        question_markdown(Question.from_code(" ".join(code)), solutions=solution), raw=markdown
+    )
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, required=True, metavar="CODE [PART=ANSWER]... | FILE")
+@_as_json
+@_own_material
+def grade(arguments: tuple[str, ...], as_json: bool) -> None:
+    """Check answers to a question, or to a whole sheet from an answers file.
+
+    With a code and no answers, it asks for them part by part.
+    """
+    from boostdrill.practice.terminal import run_grade
+
+    sys.exit(0 if run_grade(arguments, as_json=as_json) else 1)
+
+
+@commands.command()
+@click.argument("problem_file", type=_PATH)
+@_as_json
+@click.option("--markdown", is_flag=True, help="Print Markdown with TeX instead of plain text.")
+@click.option("--response", metavar="COLUMN", help="The response column of a CSV or Excel table.")
+@click.option("--method", help="The method, if the file names none.  [default: stagewise]")
+@click.option("--stages", metavar="N", help="How many stages or rounds.")
+@click.option("--shrinkage", metavar="NU", help="The factor on each step.")
+@click.option("--set", "more", multiple=True, metavar="FIELD=VALUE", help="Any other field.")
+@_convention_options
+@_own_material
+def solve(
+    problem_file: Path,
+    as_json: bool,
+    markdown: bool,
+    response: str | None,
+    method: str | None,
+    stages: str | None,
+    shrinkage: str | None,
+    more: tuple[str, ...],
+    **settings: str | None,
+) -> None:
+    """Work your own problem exactly, from JSON, JSON Lines, TOML, CSV or Excel."""
+    from boostdrill.generator import solving
+    from boostdrill.generator.problem_files import at
+    from boostdrill.generator.solving.sources import problems_to_solve
+
+    conventions = conventions_from(settings)
+    named = {"method": method, "stages": stages, "shrinkage": shrinkage}
+    fields = [*(f"{name}={value}" for name, value in named.items() if value), *more]
+    for place, problem in problems_to_solve(problem_file, response, fields):
+        with at(place):
+            if as_json:
+                click.echo(json.dumps(solving.result(problem, conventions)))
+            else:
+                from boostdrill.practice.console import print_markdown
+
+                print_markdown(solving.worked_solution(problem, conventions) + "\n", raw=markdown)
+
+
+@commands.command()
+@click.argument("plan", type=_PATH)
+@click.option("--roster", type=_PATH, help="A CSV or Excel file with an id and a name column.")
+@click.option("--copies", type=click.IntRange(min=1), help="With no roster: versions A, B, C...")
+@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@_seed
+@click.option("--format", "format_name", type=_choice(SHEETS), help="[default: pdf]")
+@click.option("--reprint", multiple=True, metavar="ID", help="Write this student's paper again.")
+@_figures
+@_force
+@_own_material
+def exam(plan: Path, output: Path, **options: Any) -> None:
+    """Write a paper for each student, with solutions, a key and an entry sheet."""
+    from boostdrill.generator.exams import write_exam
+
+    for message in write_exam(plan, output, progress=_progress, **options):
+        _tell(message)
+
+
+@commands.command()
+@click.argument("key", type=_PATH)
+@click.argument("responses", type=_PATH)
+@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@click.option(
+    "--attempt", type=_choice(["best", "first", "last"]), default="best", show_default=True,
+    help="Which of a student's attempts counts.",
+)  # fmt: skip
+@click.option("--overrides", type=_PATH, help="Marks set by hand.  [default: DIR/overrides.csv]")
+@_force
+@_own_material
+def gradebook(key: Path, responses: Path, output: Path, **options: Any) -> None:
+    """Mark a class's answers, and report the mistakes that it makes."""
+    from boostdrill.generator.class_marking import write_gradebook
+
+    for message in write_gradebook(key, responses, output, progress=_progress, **options):
+        _tell(message)
+
+
+@commands.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves a class.")
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or a free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@_own_material
+def practice(host: str, port: int | None, no_browser: bool) -> None:
+    """Practise in the browser."""
+    from boostdrill.practice.server import serve
+
+    serve(host, port, open_browser=not no_browser)
+
+
+@commands.command()
+@click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
+@click.option("-n", "count", type=click.IntRange(1, 100_000), default=200, show_default=True)
+@click.option("--seed", default="audit", show_default=True)
+@_as_json
+@_own_material
+def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> None:
+    """Draw and check many variants of each level, and report the evidence."""
+    from boostdrill.generator.audit import audit_families, report
+
+    findings = audit_families(families, count, seed, progress=_progress)
+    click.echo(json.dumps(findings, indent=2) if as_json else report(findings))
+    sys.exit(1 if any(finding["faults"] for finding in findings) else 0)
+
+
+@commands.command("templates")
+@click.argument("names", nargs=-1, metavar="[FAMILY|FILE]...")
+@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@_force
+def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
+    """Copy out templates to edit, for use with --templates DIR. With no names, all of them."""
+    from boostdrill.answer_keys.output_files import write_files
+    from boostdrill.generator.templating import packaged_templates
+
+    files = {output / name: text for name, text in packaged_templates(names).items()}
+    write_files(files, force=force)
+    _tell(f"Wrote {len(files)} of the templates to {output}.")
+
+
+def main() -> None:
+    # Imports and drawing make many objects and few cycles, so frequent collection only costs time.
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        commands()
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

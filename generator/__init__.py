@@ -1,0 +1,1 @@
+"""Drawing, working, wording and writing questions."""

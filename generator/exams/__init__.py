@@ -1,0 +1,1 @@
+"""Exams for a class."""

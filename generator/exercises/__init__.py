@@ -1,0 +1,1 @@
+"""One module per family. Modules with a leading underscore hold steps that families share."""

@@ -1,0 +1,41 @@
+"""Figures as data. Families say what to plot, templates label it, and `plotting` draws it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, SupportsFloat, TypeAlias
+
+Style: TypeAlias = Literal[
+    "line", "dashed", "dotted", "dashdot", "joined", "joined-open", "faint", "stems",
+    "dots", "rings", "star", "plus", "minus",
+]  # fmt: skip
+
+
+class Series(NamedTuple):
+    style: Style
+    x: Sequence[SupportsFloat]
+    y: Sequence[SupportsFloat]
+    label: str = ""
+    """A key of the template's `labels_NAME` block, or else a learner's name. Empty: no legend."""
+
+
+class Plot(NamedTuple):
+    name: str
+    """The template's `figure_NAME` block is the alt text, and `labels_NAME` has `key: text` lines."""
+    series: Sequence[Series]
+    in_question: bool = False
+    """Only for a figure of the given data. All others go with the solution."""
+    whole_x: bool = False
+    """Ticks on whole numbers only, as for stages."""
+    reverse_x: bool = False
+
+
+class Figure(NamedTuple):
+    plot: Plot
+    alt: str
+    labels: Mapping[str, str]
+    """Plain Unicode text for `x`, `y` and the series."""
+
+
+def grid(low: SupportsFloat, high: SupportsFloat, points: int = 60) -> list[float]:
+    return [float(low) + (float(high) - float(low)) * i / (points - 1) for i in range(points)]

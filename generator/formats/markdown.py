@@ -1,0 +1,54 @@
+"""Markdown that GitHub and Jupyter both render."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.pages import FigureFiles, points_text, question_views
+from boostdrill.generator.templating import render
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+_LAYOUT = "layouts/sheet.md.j2"
+_MATH = re.compile(r"(?<!\\)\$\$.+?\$\$|(?<!\\)\$[^$]+\$", re.S)
+# GitHub reads Markdown escapes and emphasis inside math, so formulas avoid both.
+_SAFE = {
+    "\\\\": "\\cr ", "\\{": "\\lbrace ", "\\}": "\\rbrace ", "\\|": "\\Vert ", "\\,": "\\thinspace ",
+    "\\;": "\\enspace ", "\\!": "", "*": "\\ast ", "<": "\\lt ", ">": "\\gt ", "\n": " ",
+    "}_": "} _ ", ")_": ") _ ",
+}  # fmt: skip
+_UNSAFE = re.compile("|".join(map(re.escape, _SAFE)))
+
+
+@lru_cache(maxsize=512)
+def portable(markdown: str) -> str:
+    return _MATH.sub(_portable_math, markdown)
+
+
+def _portable_math(formula: re.Match[str]) -> str:
+    fence = "$$" if formula[0].startswith("$$") else "$"
+    tex = _UNSAFE.sub(lambda unsafe: _SAFE[unsafe[0]], formula[0].strip("$")).strip()
+    return f"{fence}{tex}{fence}"
+
+
+def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
+    figure_file = FigureFiles(path, "png")
+    values = {
+        "sheet": sheet,
+        "total": points_text(sum(map(sheet.worth, range(len(sheet.questions))))),
+        "questions": question_views(sheet, portable, solutions),
+        "solutions": solutions,
+        "figure_file": figure_file,
+    }
+    return {path: render(_LAYOUT, values).encode(), **figure_file.files}
+
+
+def question_markdown(question: Question, *, solutions: bool = False) -> str:
+    """One question with its code, before `portable` or `to_plain` is applied."""
+    views = question_views(Sheet([question], codes=True), str, solutions)
+    return render(_LAYOUT, {"questions": views, "solutions": solutions, "sheet": None}, "questions")

@@ -1,0 +1,126 @@
+"""What every page layout is given: a sheet's questions, already in the layout's own language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from boostdrill.answer_keys.parts import Part
+from boostdrill.generator.figures import Figure
+from boostdrill.generator.formats import Sheet
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+
+class PartView(NamedTuple):
+    letter: str
+    name: str
+    points: str
+    prompt: str
+    form: str
+    options: list[tuple[str, str]]
+    """Name and statement, for options that are more than a name."""
+    rows: int
+    """How many lines the answer takes."""
+    answer: str
+    """Empty on a student's sheet."""
+    mistakes: list[tuple[str, str, str]]
+    """Name, value and feedback, for mistakes that first show in this part. Empty likewise."""
+
+
+class QuestionView(NamedTuple):
+    number: int
+    title: str
+    label: str
+    code: str | None
+    points: str
+    stem: str
+    precision: str
+    parts: list[PartView]
+    solution: str
+    figures: list[Figure]
+    solution_figures: list[Figure]
+
+
+def points_text(points: float) -> str:
+    return f"{round(points, 2):g}"
+
+
+def question_views(
+    sheet: Sheet, convert: Callable[[str], str], solutions: bool
+) -> list[QuestionView]:
+    """Without `solutions` the views hold no answer, so no layout can print one."""
+    views = []
+    for index, question in enumerate(sheet.questions):
+        words, share = question.words, sheet.worth(index) / question.points
+        explained: set[str] = set()
+        parts = [
+            _part_view(question, part, letter, share, convert, explained if solutions else None)
+            for letter, part in zip(ascii_lowercase, question.parts, strict=False)
+        ]
+        views.append(
+            QuestionView(
+                number=index + 1,
+                title=convert(words.title),
+                label=question.label,
+                code=question.code if sheet.codes or solutions else None,
+                points=points_text(sheet.worth(index)),
+                stem=convert(words.stem),
+                precision=convert(words.precision),
+                parts=parts,
+                solution=convert(words.solution) if solutions else "",
+                figures=words.figures(in_question=True) if sheet.figures else [],
+                solution_figures=words.figures(in_question=False)
+                if sheet.figures and solutions
+                else [],
+            )
+        )
+    return views
+
+
+def _part_view(
+    question: Question,
+    part: Part,
+    letter: str,
+    share: float,
+    convert: Callable[[str], str],
+    explained: set[str] | None,
+) -> PartView:
+    words, mistakes = question.words, []
+    for name, value, _ in part.mistakes if explained is not None else ():
+        if explained is not None and name not in explained:
+            explained.add(name)
+            mistakes.append((name, convert(words.value(value)), convert(words.feedback(name))))
+    statements = [(option, words.option(part, option)) for option in part.options]
+    return PartView(
+        letter=letter,
+        name=part.name,
+        points=points_text(share * part.points),
+        prompt=convert(words.prompt(part)),
+        form=convert(words.form(part)),
+        options=[(convert(words.value(name)), convert(text)) for name, text in statements if text],
+        rows=part.shape[0] if len(part.shape) == 2 else 1,
+        answer=convert(words.value(part.answer)) if explained is not None else "",
+        mistakes=mistakes,
+    )
+
+
+class FigureFiles:
+    """Draws figures into a folder beside a document, and gives each one's path from there."""
+
+    def __init__(self, document: Path, kind: Literal["png", "pdf"]) -> None:
+        # TeX and Markdown links both stumble over spaces and punctuation in a path.
+        safe = "".join(c if c.isascii() and c.isalnum() else "-" for c in document.stem)
+        self._folder = document.with_name(f"{safe}-figures")
+        self._kind = kind
+        self.files: dict[Path, bytes] = {}
+
+    def __call__(self, figure: Figure) -> str:
+        from boostdrill.generator.plotting import image
+
+        name = f"{len(self.files) + 1}.{self._kind}"
+        self.files[self._folder / name] = image(figure, self._kind)
+        return f"{self._folder.name}/{name}"

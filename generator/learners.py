@@ -1,0 +1,56 @@
+"""Named columns of predictions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.rationals import Vec
+
+PRINTABLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([ _.-][A-Za-z0-9]+)*")
+"""Names that every format can set as math, and that a student can type."""
+_LONGEST_NAME = 24
+
+
+class Name(str):
+    """A learner's or feature's name. Templates print it as math, and never parse it as markup."""
+
+    __slots__ = ()
+
+
+class Learners(dict[Name, Vec]):
+    """Columns by name, in the order printed. Never changed once made, so it can be hashed."""
+
+    __slots__ = ()
+
+    @classmethod
+    def numbered(cls, columns: Iterable[Vec], letter: str = "h") -> Learners:
+        """`h_1`, `h_2` and so on, or `h` alone. Codes hold such names at almost no cost."""
+        listed = list(columns)
+        if len(listed) == 1:
+            return cls({Name(letter): listed[0]})
+        return cls({Name(f"{letter}_{j}"): column for j, column in enumerate(listed, 1)})
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self.values()))
+
+
+def is_printable(name: str) -> bool:
+    return len(name) <= _LONGEST_NAME and PRINTABLE_NAME.fullmatch(name) is not None
+
+
+def check_names(problem: Any) -> None:
+    """Refuse learners' names that a sheet could not print or the grader could not tell apart."""
+    for learners in (field for field in problem if isinstance(field, Learners)):
+        seen: dict[str, str] = {}
+        for name in learners:
+            if not is_printable(name):
+                raise InputError(
+                    f"The learner {name!r} needs a name that students can type: up to "
+                    f"{_LONGEST_NAME} letters and digits, such as h_1 or age."
+                )
+            other = seen.setdefault(re.sub("[ _]", "", name.lower()), name)
+            if other != name:
+                raise InputError(f"The learners {other!r} and {name!r} read as one name.")

@@ -1,0 +1,93 @@
+"""Turn the templates' Markdown into another language, given how that language spells each element.
+
+The vocabulary is closed: paragraphs, emphasis, code, math, lists, tables and headings.
+"""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Protocol
+
+import pyromark
+from math_core import LatexError, LatexToMathML
+
+from boostdrill.answer_keys.errors import InputError
+
+_MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
+_MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">([^<]*)</span>')
+
+
+class Dialect(Protocol):
+    """Blocks come back without the blank line that parts them."""
+
+    def text(self, text: str) -> str: ...
+    def code(self, text: str) -> str: ...
+    def math(self, tex: str, display: bool) -> str: ...
+    def emphasis(self, inner: str, strong: bool) -> str: ...
+    def heading(self, inner: str) -> str: ...
+    def items(self, items: list[str], numbered: bool) -> str: ...
+    def table(self, rows: list[list[str]], alignments: list[str]) -> str: ...
+
+
+def convert(markdown: str, dialect: Dialect) -> str:
+    stack: list[tuple[Any, list[Any]]] = [(None, [])]
+    events: Any = _MARKDOWN.events(markdown)
+    for event in events:
+        ((kind, content),) = event.items() if isinstance(event, dict) else ((event, "\n"),)
+        if kind == "Start":
+            stack.append((content, []))
+            continue
+        if kind == "End":
+            made = _element(*stack.pop(), dialect)
+        elif kind in ("InlineMath", "DisplayMath"):
+            made = dialect.math(content.strip(), kind == "DisplayMath")
+        elif kind == "Code":
+            made = dialect.code(content)
+        else:
+            made = dialect.text(content if content != "\n" else " ")
+        stack[-1][1].append(made)
+    return "".join(stack[0][1]).strip("\n")
+
+
+def _element(tag: Any, children: list[Any], dialect: Dialect) -> Any:
+    ((name, detail),) = tag.items() if isinstance(tag, dict) else ((tag, None),)
+    if name in ("TableHead", "TableRow"):
+        return children
+    if name == "Table":
+        sides = [{"None": "left"}.get(side, side.lower()) for side in detail or ()]
+        return dialect.table(children, sides) + "\n\n"
+    if name == "List":
+        return dialect.items(children, detail is not None) + "\n\n"
+    inner = "".join(children)
+    if name in ("Emphasis", "Strong"):
+        return dialect.emphasis(inner, name == "Strong")
+    if name == "Heading":
+        return dialect.heading(inner) + "\n\n"
+    return inner.strip("\n") + ("\n\n" if name in ("Paragraph", "CodeBlock") else "")
+
+
+@cache
+def _mathml_converter() -> LatexToMathML:
+    return LatexToMathML(fancy_error=False)
+
+
+def mathml(tex: str, display: bool = False) -> str:
+    try:
+        return _mathml_converter().convert_with_local_state(tex, displaystyle=display)
+    except LatexError as error:
+        raise InputError(f"A template's formula cannot be typeset: {tex} ({error})") from error
+
+
+def to_html(
+    markdown: str, math: Callable[[str, bool], str] = mathml, *, inline: bool = False
+) -> str:
+    """HTML with each formula as `math` spells it. `inline` drops a lone paragraph's tags."""
+    text = _MATH_SPAN.sub(
+        lambda span: math(html.unescape(span[2]).strip(), span[1] == "display"),
+        _MARKDOWN.html(markdown),
+    ).strip()
+    is_paragraph = text.startswith("<p>") and text.find("</p>") == len(text) - 4
+    return text[3:-4] if inline and is_paragraph else text

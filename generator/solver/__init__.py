@@ -1,0 +1,1 @@
+"""Exact mathematics: no text and no randomness."""

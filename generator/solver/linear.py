@@ -1,0 +1,53 @@
+"""Exact linear algebra, on SymPy's DomainMatrix."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sympy import QQ
+from sympy.polys.matrices import DomainMatrix
+
+from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
+
+
+class Fit(NamedTuple):
+    coefficients: Vec
+    residual: Vec
+    is_unique: bool
+    """False if the columns are dependent. Those that add nothing to earlier ones then get zero."""
+
+
+def to_domain(rows: Sequence[Sequence[Q]]) -> DomainMatrix:
+    return DomainMatrix([list(row) for row in rows], (len(rows), len(rows[0])), QQ)
+
+
+def from_domain(matrix: DomainMatrix) -> Mat:
+    return Mat(map(Vec, matrix.to_list()))
+
+
+def gram(columns: Sequence[Vec]) -> Mat:
+    return Mat([Vec([a @ b for b in columns]) for a in columns])
+
+
+def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
+    """The sum of each column times its weight."""
+    return Mat(columns).transposed() @ Vec(weights)
+
+
+def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
+    """One solution of a consistent system, and whether it is the only one."""
+    reduced, pivots = to_domain([(*row, b) for row, b in zip(matrix, right, strict=True)]).rref()
+    unknowns = len(matrix[0])
+    if unknowns in pivots:
+        raise ZeroDivisionError("the system has no solution")
+    values = {pivot: row[-1] for pivot, row in zip(pivots, reduced.to_list(), strict=False)}
+    return Vec([values.get(j, ZERO) for j in range(unknowns)]), len(pivots) == unknowns
+
+
+# Each mistake reworks the same problem, and mostly asks for the same fit again.
+@lru_cache(maxsize=64)
+def least_squares(columns: tuple[Vec, ...], target: Vec) -> Fit:
+    weights, is_unique = solve_system(gram(columns), Mat(columns) @ target)
+    return Fit(weights, target - combine(weights, columns), is_unique)

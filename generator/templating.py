@@ -1,0 +1,117 @@
+"""The Jinja environment: the packaged templates, and an instructor's overrides of them."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.generator import catalogue, notation
+
+PACKAGED = Path(__file__).parent.parent / "templates"
+
+_overrides: list[Path] = []
+
+
+def use_templates(directory: Path | None) -> None:
+    """Let the files in `directory` stand in for the packaged ones of the same name."""
+    if directory is not None and not directory.is_dir():
+        raise InputError(f"{directory}: there is no such folder of templates.")
+    _overrides[:] = [directory] if directory else []
+    environment.cache_clear()
+    template.cache_clear()
+
+
+def templates_in_use() -> Path | None:
+    return _overrides[0] if _overrides else None
+
+
+def packaged_templates(names: Sequence[str]) -> dict[str, bytes]:
+    """The packaged files with these names or stems, by path; all of them if there are no names."""
+    paths = {path.relative_to(PACKAGED).as_posix(): path for path in sorted(PACKAGED.rglob("*.*"))}
+    paths = {name: path for name, path in paths.items() if path.suffix not in (".py", ".pyc")}
+    chosen = {} if names else paths
+    for wanted in names:
+        found = {
+            n: p for n, p in paths.items() if wanted in (n, p.name, p.stem, p.name.split(".")[0])
+        }
+        if not found:
+            raise unknown(
+                "template", wanted, sorted({p.name.split(".")[0] for p in paths.values()})
+            )
+        chosen |= found
+    return {name: path.read_bytes() for name, path in chosen.items()}
+
+
+def _own_template(name: str) -> tuple[str, str, Callable[[], bool]] | None:
+    family = catalogue.own_families.get(name.removeprefix("families/").removesuffix(".md.j2"))
+    if family is None or family.template is None:
+        return None
+    return family.template.read_text("utf-8-sig"), str(family.template), lambda: True
+
+
+class _Phrases:
+    """The macros of `phrases.md.j2`, compiled only when a template first says one."""
+
+    def __getattr__(self, name: str) -> Any:
+        macro = getattr(template("phrases.md.j2").module, name)
+        setattr(self, name, macro)
+        return macro
+
+
+@cache
+def environment() -> jinja2.Environment:
+    files = jinja2.FileSystemLoader([*_overrides, PACKAGED], encoding="utf-8-sig")
+    # Jinja's own delimiters collide with TeX's braces.
+    made = jinja2.Environment(
+        *("<%", "%>", "<<", ">>", "<#", "#>"),
+        loader=jinja2.ChoiceLoader([files, jinja2.FunctionLoader(_own_template)]),
+        undefined=jinja2.StrictUndefined,
+        finalize=notation.tex,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.filters.update(notation.FILTERS)
+    made.globals.update(say=_Phrases(), zip=zip)
+    return made
+
+
+@cache
+def template(name: str) -> jinja2.Template:
+    try:
+        return environment().get_template(name)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except jinja2.TemplateNotFound as error:
+        raise InputError(f"The template {name} is missing.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"The template {name} must be saved as UTF-8.") from error
+
+
+def render(name: str, values: Mapping[str, Any], block: str | None = None) -> str:
+    """A whole template or one block of it. A fault in it is reported by file and line."""
+    source = template(name)
+    try:
+        if block is None:
+            return source.render(values)
+        context = source.new_context({**environment().globals, **values}, shared=True)
+        return "".join(source.blocks[block](context)).strip()
+    except InputError:
+        raise
+    except Exception as error:
+        raise _located(error, name) from error
+
+
+def _located(error: Exception, name: str) -> InputError:
+    try:
+        environment().handle_exception()
+    except Exception as rewritten:
+        frames = traceback.extract_tb(rewritten.__traceback__)
+    places = [f"{f.filename}, line {f.lineno}" for f in frames if not f.filename.endswith(".py")]
+    return InputError(f"{places[-1] if places else name}: {error}")

@@ -1,0 +1,202 @@
+"""The sheet of paper on which a family works a problem.
+
+A family's `work` function is written once. Run plainly, it gives the key and the working; with a
+mistake switched on, that mistake's answers; with a student's answers fed in, follow-through.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias, TypeVar
+
+from boostdrill.answer_keys.closed_forms import Form
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of
+from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.conventions import Conventions
+
+T = TypeVar("T")
+V = TypeVar("V", bound=Value)
+S = TypeVar("S", bound=str)
+
+Wrong: TypeAlias = Callable[[], Any] | None
+"""What a mistake gives in place of a value, or None where the mistake cannot be made.
+
+Its keyword is the mistake's name with underscores. `risk_scale__sum` is a variant of `risk-scale`.
+"""
+
+# The largest numerator and denominator of an asked value.
+_NUMBER_LIMITS = {"easy": (300, 12), "standard": (999, 48), "hard": (9999, 1000)}
+
+
+class Unsuitable(Exception):
+    """This draw does not teach well, or this mistake gives no definite answer on it."""
+
+
+def mistake_name(variant: str) -> str:
+    return variant.partition("__")[0].replace("_", "-")
+
+
+class Work:
+    """The plain run, which records the key."""
+
+    def __init__(self, level: str, conventions: Conventions, *, drawing: bool = False) -> None:
+        self.level = level
+        self.conventions = conventions
+        self.drawing = drawing
+        self.steps: dict[str, Any] = {}
+        self.givens: dict[str, Any] = {}
+        self.parts: list[Part] = []
+        self.met: dict[str, None] = {}
+
+    def require(self, condition: object) -> None:
+        """Redraw unless this holds. It binds no instructor's problem and no student's answer."""
+        if not condition and self.drawing:
+            raise Unsuitable
+
+    def need(self, condition: object, otherwise: str) -> None:
+        """The question makes no sense unless this holds; `otherwise` tells an instructor why."""
+        if not condition:
+            raise Unsuitable if self.drawing else InputError(otherwise)
+
+    def trivial_if(self, condition: object) -> None:
+        """If a student's own answers bring this about, later parts earn no follow-through."""
+
+    def makes(self, variant: str) -> bool:
+        """Whether this run makes a mistake that changes the method rather than one value."""
+        self.met[variant] = None
+        return False
+
+    def given(self, name: str, value: T) -> T:
+        """A derived value that the question may print. Other steps only the solution sees."""
+        self.givens[name] = value
+        return value
+
+    def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
+        """Working that the solution can print."""
+        for variant, wrong in mistakes.items():
+            if wrong:
+                self.met[variant] = None
+        self.steps[name] = value
+        return value
+
+    def ask(
+        self,
+        name: str,
+        value: V,
+        /,
+        *,
+        options: Iterable[str] = (),
+        combines: tuple[str, ...] = (),
+        kind: Kind | None = None,
+        **mistakes: Wrong,
+    ) -> V:
+        """A marked part. Carry on from what it returns, which may be the student's answer."""
+        if self.drawing:
+            self._require_small(value)
+        part = Part(name, kind or kind_of(value), value, 1, tuple(options), (), combines)
+        if isinstance(value, frozenset):
+            self.require(0 < len(value) < len(part.options))
+        self.parts.append(part)
+        return self.step(name, value, **mistakes)
+
+    def choose(
+        self,
+        name: str,
+        scores: Mapping[S, Any],
+        /,
+        *,
+        asked: bool = True,
+        options: Iterable[str] = (),
+        combines: tuple[str, ...] = (),
+        **mistakes: Wrong,
+    ) -> S:
+        """The first option with the highest score. A mistake gives other scores; a tie redraws."""
+        first, *tied = _best(scores)
+        self.require(not tied)
+        if asked:
+            listed = tuple(options or scores)
+            self.parts.append(Part(name, Kind.CHOICE, first, 1, listed, tuple(tied), combines))
+        return self.step(name, first, **mistakes)
+
+    def _require_small(self, value: Value) -> None:
+        top, bottom = _NUMBER_LIMITS[self.level]
+        for entry in entries(value):
+            for number in entry.terms.values() if isinstance(entry, Form) else (entry,):
+                if number.denominator > bottom or not -top <= number.numerator <= top:
+                    raise Unsuitable
+
+
+class Rework(Work):
+    """A run with a mistake switched on, a student's answers fed in, or both."""
+
+    def __init__(
+        self,
+        level: str,
+        conventions: Conventions,
+        answers: Mapping[str, Value],
+        mistake: str | None = None,
+        until: str | None = None,
+    ) -> None:
+        super().__init__(level, conventions)
+        self._answers = answers
+        self._mistake = mistake
+        self._until = until
+        self._is_trivial = False
+        self.results: dict[str, Value] = {}
+        self.ties: dict[str, list[Any]] = {}
+        self.trivial: set[str] = set()
+
+    def trivial_if(self, condition: object) -> None:
+        if condition:
+            self._is_trivial = True
+
+    def makes(self, variant: str) -> bool:
+        return variant == self._mistake
+
+    def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
+        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
+        return wrong() if wrong else value
+
+    def ask(
+        self,
+        name: str,
+        value: V,
+        /,
+        *,
+        options: Iterable[str] = (),
+        combines: tuple[str, ...] = (),
+        kind: Kind | None = None,
+        **mistakes: Wrong,
+    ) -> V:
+        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
+        result: Any = wrong() if wrong else value
+        self.results[name] = result = Q(result) if type(result) is int else result
+        if self._is_trivial:
+            self.trivial.add(name)
+        if name == self._until:
+            self._mistake = None
+        return self._answers.get(name, result)  # type: ignore[return-value]
+
+    def choose(
+        self,
+        name: str,
+        scores: Mapping[S, Any],
+        /,
+        *,
+        asked: bool = True,
+        options: Iterable[str] = (),
+        combines: tuple[str, ...] = (),
+        **mistakes: Wrong,
+    ) -> S:
+        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
+        best = _best(wrong() if wrong else scores)
+        if len(best) > 1 and self._mistake and not self._answers:
+            raise Unsuitable
+        self.ties[name] = best
+        return self.ask(name, best[0]) if asked else best[0]
+
+
+def _best(scores: Mapping[S, Any]) -> list[S]:
+    top = max(scores.values())
+    return [option for option, score in scores.items() if score == top]
