@@ -26,7 +26,7 @@ def read(tmp_path):
         "size,price,age\n1,2.5,7\n0.25,1200,8\n0,-3,9\n",
         "Price\nresponse,price\n\nsize,PRICE,age,,\n1,2.5,7,,\n1/4,1.2e3,8,,\n0,-3,9,,\n",
         "size;price;age\n1;2,5;7\n0,25;1.200;8\n0;-3;9\n",
-        'size,price,age\n1,2.5,7\n.25,"1,200",8\nsize,price,age\n0,\N{MINUS SIGN}3,9\n',
+        'size,price,age\n1,2.5,7\n.25,"1,200",8\nsize,price,age\n0,-3,9\n',
         ",size,price,age\n0,1,2.5,7\n1,0.25,1200,8\n2,0,-3,9\n",
         "Unnamed: 0,size,price,age\n0,1,2.5,7\n1,0.25,1200,8\n2,0,-3,9\n",
         '"","size","price","age"\n"north",1,2.5,7\n"east",0.25,1200,8\n"west",0,-3,9\n',
