@@ -1,0 +1,21 @@
+from collections.abc import Mapping
+
+import numpy as np
+
+from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._kernels import hat
+
+
+def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
+    step = problem["shrinkage"] * hat(problem, problem["x"])
+    identity, operator = np.eye(len(step)), np.zeros_like(step)
+    for _ in range(problem["stages"]):
+        operator = operator + step @ (identity - operator)
+    left = np.linalg.eigvals(identity - step)
+    return {
+        "first_fit": step @ problem["y"],
+        "operator_row": operator[problem["row"] - 1],
+        "fit": operator @ problem["y"],
+        "trace": (1 - left ** problem["stages"]).sum().real,
+        "converges": "yes" if np.abs(left).max() < 1 - 1e-12 else "no",
+    }
