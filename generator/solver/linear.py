@@ -31,6 +31,10 @@ def gram(columns: Sequence[Vec]) -> Mat:
     return Mat([Vec([a @ b for b in columns]) for a in columns])
 
 
+def are_independent(columns: Sequence[Vec]) -> bool:
+    return bool(to_domain(columns).rank() == len(columns))
+
+
 def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
     """The sum of each column times its weight."""
     return Mat(columns).transposed() @ Vec(weights)

@@ -1,0 +1,89 @@
+"""Forward stagewise fitting under any loss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from math import lcm
+from typing import NamedTuple
+
+from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
+from boostdrill.generator.learners import Name
+from boostdrill.generator.solver.line_search import Bounds, clip, line_search
+from boostdrill.generator.solver.regression_losses import SQUARED, Interval, Loss
+
+UNBOUNDED: Bounds = (None, None)
+
+
+class Move(NamedTuple):
+    """One learner's line search."""
+
+    beta: Q
+    """The best permitted coefficient; of several, the one nearest zero."""
+    drop: Q
+    """The fall in the total loss."""
+    best: Interval | None
+    """All the best permitted coefficients. None for a zero learner, for which any is as good."""
+    is_clipped: bool = False
+
+
+class Stage(NamedTuple):
+    moves: Mapping[Name, Move]
+    learner: Name
+    tied: tuple[Name, ...]
+    """Later learners that would lower the loss as much."""
+    step: Q
+    """The shrunk coefficient."""
+    residual: Vec
+    """What is left after the step."""
+
+
+def best_moves(
+    loss: Loss, residual: Vec, learners: Mapping[Name, Vec], bounds: Bounds = UNBOUNDED
+) -> dict[Name, Move]:
+    if loss is SQUARED:
+        return _squared_moves(residual, learners, bounds)
+    before = loss.total(residual)
+
+    def move(learner: Vec) -> Move:
+        if not any(learner):
+            return Move(clip(ZERO, bounds), ZERO, None)
+        low, high = loss.minimisers(residual, learner)
+        best = clip(low, bounds), clip(high, bounds)
+        beta = clip(ZERO, best)
+        drop = before - loss.total(residual - learner * beta)
+        return Move(beta, drop, best, not low <= beta <= high)
+
+    return {name: move(learner) for name, learner in learners.items()}
+
+
+def _squared_moves(residual: Vec, learners: Mapping[Name, Vec], bounds: Bounds) -> dict[Name, Move]:
+    """The closed form, on whole numbers: adding long fractions would take most of the time."""
+    scale = lcm(*{entry.denominator for entry in residual})
+    whole = residual * scale
+    low, high = (bound and bound * scale for bound in bounds)
+    moves = {}
+    for name, learner in learners.items():
+        c, s, scaled_beta, drop = line_search(whole, learner, (low, high))
+        beta = scaled_beta / scale
+        best = (beta, beta) if s else None
+        moves[name] = Move(beta, drop / (2 * scale**2), best, scaled_beta * s != c)
+    return moves
+
+
+def stages(
+    loss: Loss,
+    residual: Vec,
+    learners: Mapping[Name, Vec],
+    shrinkage: Q = ONE,
+    bounds: Bounds = UNBOUNDED,
+) -> Iterator[Stage]:
+    """Clip, rank, shrink, and again, for as long as some step lowers the loss."""
+    while True:
+        moves = best_moves(loss, residual, learners, bounds)
+        most = max(move.drop for move in moves.values())
+        if most <= 0:
+            return
+        learner, *tied = (name for name, move in moves.items() if move.drop == most)
+        step = shrinkage * moves[learner].beta
+        residual = residual - learners[learner] * step
+        yield Stage(moves, learner, tuple(tied), step, residual)
