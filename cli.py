@@ -95,6 +95,7 @@ def _progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
         return items
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # Its watchdog thread would rule out forking workers.
     return tqdm(items, total=total, delay=1, leave=False)
 
 
@@ -108,6 +109,12 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             _tell("\nStopped.")
             ctx.exit(INTERRUPTED)
+        except Exception as error:
+            plugins = sys.modules.get("boostdrill.generator.plugins")
+            if not (fault := plugins and plugins.fault_in_plugin(error)):
+                raise
+            _tell(f"Error: {fault}")
+            ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

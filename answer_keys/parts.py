@@ -29,6 +29,10 @@ class Mistake(NamedTuple):
     variant: str
 
 
+def mistake_name(variant: str) -> str:
+    return variant.partition("__")[0].replace("_", "-")
+
+
 class Part(NamedTuple):
     name: str
     kind: Kind

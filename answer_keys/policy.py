@@ -51,8 +51,10 @@ def judge(typed: Number, key: Real) -> Verdict:
             return Verdict.WRONG
         if error <= (_NOISE * abs(target) if target else _NOISE_AT_ZERO):
             return Verdict.CORRECT
-        if digits <= 2 and value in shortenings(target, typed.last_digit, cut=digits == 2):
-            return Verdict.IMPRECISE
+        if digits <= 2 and target:
+            place = magnitude(target) - digits + 1
+            if value in shortenings(target, place, cut=digits == 2):
+                return Verdict.IMPRECISE
     near = typed.has_decimals and error <= _NEAR_MISS * abs(target)
     return Verdict.IMPRECISE if near else Verdict.WRONG
 

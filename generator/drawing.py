@@ -36,8 +36,13 @@ class PoolTooSmall(InputError):
     """More distinct problems were asked for than the family has."""
 
 
-def draw_questions(request: Request, seed: str, count: int) -> Iterator[Question]:
-    """`count` distinct, unlabelled questions. A larger count only adds to the same first ones."""
+def draw_questions(
+    request: Request, seed: str, count: int, *, or_all: bool = False
+) -> Iterator[Question]:
+    """`count` distinct, unlabelled questions. A larger count only adds to the same first ones.
+
+    With `or_all`, a smaller pool is drawn to its end before PoolTooSmall is raised.
+    """
     family, level, trap, conventions, even = request
     dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even)
     variety, taken = _Variety(), set[Any]()
@@ -57,7 +62,11 @@ def draw_questions(request: Request, seed: str, count: int) -> Iterator[Question
             repeats, repeats_in_a_row = repeats + 1, repeats_in_a_row + 1
             # The birthday estimate runs low on uneven draws, hence the margin.
             pool = chances_to_repeat // repeats
-            if repeats >= _REPEATS_TO_ESTIMATE_POOL and count > 4 * max(pool, len(taken)):
+            if (
+                not or_all
+                and repeats >= _REPEATS_TO_ESTIMATE_POOL
+                and count > 4 * max(pool, len(taken))
+            ):
                 raise _too_few(request, max(pool, len(taken)), count)
             if repeats_in_a_row > _MOST_REPEATS_IN_A_ROW:
                 raise _too_few(request, len(taken), count)
@@ -167,13 +176,16 @@ class Labeller:
 
     def __call__(self, question: Question) -> Question:
         """Give the question its label."""
-        text = f"{self._seed}/{question.code or question.problem}"
+        question.label = self.label(f"{question.code or question.problem}")
+        return question
+
+    def label(self, text: str) -> str:
+        text = f"{self._seed}/{text}"
         while True:
             first, *rest = blake2b(text.encode(), digest_size=6).digest()
             label = _LABEL_LETTERS[first % len(_LABEL_LETTERS)]
             label += "".join([_LABEL_CHARACTERS[byte % len(_LABEL_CHARACTERS)] for byte in rest])
             if label not in self._used:
                 self._used.add(label)
-                question.label = label
-                return question
+                return label
             text += label

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from io import BytesIO
 from threading import Lock
 from typing import Any, Literal
@@ -11,6 +13,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from boostdrill.generator.figures import Figure
+from boostdrill.generator.workers import parallel_map
 
 WIDTH_INCHES, HEIGHT_INCHES = 4.8, 2.9
 
@@ -37,6 +40,10 @@ _NO_METADATA: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
 _matplotlib_settings = Lock()
+
+
+def images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
+    return list(parallel_map(partial(image, kind=kind), figures, worthwhile=12))
 
 
 def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:

@@ -11,9 +11,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from boostdrill.answer_keys.closed_forms import Form
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of
+from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of, mistake_name
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.conventions import Conventions
+
+__all__ = ["Rework", "Unsuitable", "Work", "Wrong", "mistake_name"]
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
@@ -31,10 +33,6 @@ _NUMBER_LIMITS = {"easy": (300, 12), "standard": (999, 48), "hard": (9999, 1000)
 
 class Unsuitable(Exception):
     """This draw does not teach well, or this mistake gives no definite answer on it."""
-
-
-def mistake_name(variant: str) -> str:
-    return variant.partition("__")[0].replace("_", "-")
 
 
 class Work:

@@ -1,0 +1,103 @@
+"""Vectors and matrices: find the entries, and leave each to the grammar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from boostdrill.answer_keys.errors import Unreadable
+from boostdrill.answer_keys.policy import Number
+from boostdrill.answer_keys.reading.grammar import parse
+from boostdrill.answer_keys.reading.spelling import OPENING, closing_bracket, refuse_date
+from boostdrill.answer_keys.reading.spelling import split_outside_brackets as split
+
+_TRANSPOSED = re.compile(r"(?<=[)\]>])\s*(\^\s*[Tt]|\^\s*\{\s*[Tt]\s*\}|\.T|')$")
+_SPACES = " \t\r\n"
+
+
+def read_vector(text: str, length: int) -> list[Number]:
+    return _scaled(_TRANSPOSED.sub("", text), lambda inner: _entries(inner, length))
+
+
+def read_matrix(text: str, rows: int, columns: int) -> list[Number]:
+    def read_rows(inner: str) -> list[Number]:
+        for separators in (";", "\n", ",", _SPACES):
+            pieces = [piece.rstrip(",") for piece in split(inner, separators) if piece]
+            if len(pieces) == rows:
+                return [entry for piece in pieces for entry in read_vector(piece, columns)]
+        raise Unreadable(f"Give {rows} rows of {columns} numbers, with ; between the rows.")
+
+    return _scaled(text, read_rows)
+
+
+def _scaled(text: str, read: Callable[[str], list[Number]]) -> list[Number]:
+    """A list with or without brackets, or with a common factor as in `2(1, 1)` and `(1, 4)/6`."""
+    if text.startswith("<") and text.endswith(">"):
+        text = f"({text[1:-1]})"
+    text = _unbracketed(text)
+    if text.startswith("{") and closing_bracket(text, 0) == len(text) - 1:
+        raise Unreadable("Braces make a set, which has no order. Use round brackets.")
+    lists = [(start, end) for start, end in _groups(text) if _is_list(text[start + 1 : end])]
+    if len(lists) != 1 or len(split(text, ";")) > 1:
+        return read(text)
+    start, end = lists[0]
+    before, after = text[:start].strip().removesuffix("*"), text[end + 1 :].strip()
+    has_sum = (
+        len(split(before[1:], "+-")) > 1 or len(split(after[2:].strip().lstrip("-"), "+-")) > 1
+    )
+    if has_sum or after[:1] not in ("", "/", "*"):
+        raise Unreadable("Work out the entries, and give them as one list.")
+    factor = parse(f"({before + '1' if before in ('', '-', '+') else before}){after}").number
+    try:
+        return [
+            Number(entry.value * factor.value, None, entry.has_decimals or factor.has_decimals)
+            if abs(factor.value) != 1
+            else entry._replace(value=entry.value * factor.value)
+            for entry in _scaled(text[start : end + 1], read)
+        ]
+    except OverflowError:
+        raise Unreadable("These numbers are too large or too long to work with.") from None
+
+
+def _unbracketed(text: str) -> str:
+    while text[:1] in ("(", "[") and closing_bracket(text, 0) == len(text) - 1:
+        text = text[1:-1].strip()
+    return text
+
+
+def _groups(text: str) -> list[tuple[int, int]]:
+    """Where the outermost brackets open and close."""
+    found, at = [], 0
+    while at < len(text):
+        if text[at] in OPENING and (end := closing_bracket(text, at)) > 0:
+            found.append((at, end))
+            at = end
+        at += 1
+    return found
+
+
+def _is_list(text: str) -> bool:
+    text = _unbracketed(text)
+    return (
+        len(split(text, ",;")) > 1
+        or re.fullmatch(r"\s*[-\d./]+(\s+-?[\d./]+)+\s*", text) is not None
+    )
+
+
+def _entries(text: str, length: int) -> list[Number]:
+    pieces = split(text, ";")
+    has_semicolons = len(pieces) > 1
+    if not has_semicolons:
+        pieces = split(text, ",")
+        spaced = [
+            piece.removesuffix(",") for piece in split(text, _SPACES) if piece not in ("", ",")
+        ]
+        if len(pieces) != length and len(spaced) == length and all(pieces):
+            pieces = spaced
+    if not all(pieces):
+        raise Unreadable("An entry of the list is empty.")
+    if len(pieces) != length:
+        raise Unreadable(f"Give {length} numbers, separated by commas.")
+    for piece in pieces:
+        refuse_date(piece)
+    return [parse(piece, decimal_commas=has_semicolons).number for piece in pieces]
