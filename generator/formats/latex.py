@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import FigureFiles, points_text, question_views
+from boostdrill.generator.formats.pages import FigureFiles, layout_values
 from boostdrill.generator.markup import convert
 from boostdrill.generator.templating import render
 
@@ -70,11 +70,7 @@ def _users_text(text: str) -> str:
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     figure_file = FigureFiles(path, "pdf")
     own_text = "".join([sheet.title, sheet.instructions, *(sheet.student or ())])
-    values = {
-        "sheet": sheet,
-        "total": points_text(sum(map(sheet.worth, range(len(sheet.questions))))),
-        "questions": question_views(sheet, _to_latex, solutions),
-        "solutions": solutions,
+    values = layout_values(sheet, _to_latex, solutions) | {
         "figure_file": figure_file,
         "text": _users_text,
         "beyond_latin": any(c > _LAST_LATIN_LETTER and c not in _PUNCTUATION for c in own_text),

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.parts import Part
 from boostdrill.generator.figures import Figure
@@ -13,6 +14,8 @@ from boostdrill.generator.formats import Sheet
 
 if TYPE_CHECKING:
     from boostdrill.generator.question import Question
+
+_LINES_THAT_FIT = 45
 
 
 class PartView(NamedTuple):
@@ -38,6 +41,8 @@ class QuestionView(NamedTuple):
     code: str | None
     points: str
     stem: str
+    is_long: bool
+    """The stem may need more than a page, so a layout must let it break."""
     precision: str
     parts: list[PartView]
     solution: str
@@ -69,6 +74,7 @@ def question_views(
                 code=question.code if sheet.codes or solutions else None,
                 points=points_text(sheet.worth(index)),
                 stem=convert(words.stem),
+                is_long=words.stem.count("\n") + len(words.stem) / 100 > _LINES_THAT_FIT,
                 precision=convert(words.precision),
                 parts=parts,
                 solution=convert(words.solution) if solutions else "",
@@ -108,19 +114,48 @@ def _part_view(
     )
 
 
+def layout_values(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> dict[str, Any]:
+    paragraphs = re.split(r"\n\s*\n", sheet.instructions)
+    return {
+        "sheet": sheet,
+        "instructions": [text for text in paragraphs if text.strip()],
+        "total": points_text(sum(map(sheet.worth, range(len(sheet.questions))))),
+        "questions": question_views(sheet, convert, solutions),
+        "solutions": solutions,
+    }
+
+
+def _images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
+    if not figures:
+        return []
+    from boostdrill.generator.plotting import images
+
+    return images(figures, kind)
+
+
+def svg_figures(views: Sequence[QuestionView]) -> Callable[[Figure], bytes]:
+    """Draws the views' figures in one batch, and gives each one's SVG."""
+    figures = [figure for view in views for figure in (*view.figures, *view.solution_figures)]
+    drawings = dict(zip(map(id, figures), _images(figures, "svg"), strict=True))
+    return lambda figure: drawings[id(figure)]
+
+
 class FigureFiles:
-    """Draws figures into a folder beside a document, and gives each one's path from there."""
+    """Gives each figure a path in a folder beside a document, and then draws them in one batch."""
 
     def __init__(self, document: Path, kind: Literal["png", "pdf"]) -> None:
         # TeX and Markdown links both stumble over spaces and punctuation in a path.
         safe = "".join(c if c.isascii() and c.isalnum() else "-" for c in document.stem)
         self._folder = document.with_name(f"{safe}-figures")
         self._kind = kind
-        self.files: dict[Path, bytes] = {}
+        self._figures: dict[Path, Figure] = {}
 
     def __call__(self, figure: Figure) -> str:
-        from boostdrill.generator.plotting import image
-
-        name = f"{len(self.files) + 1}.{self._kind}"
-        self.files[self._folder / name] = image(figure, self._kind)
+        name = f"{len(self._figures) + 1}.{self._kind}"
+        self._figures[self._folder / name] = figure
         return f"{self._folder.name}/{name}"
+
+    @property
+    def files(self) -> dict[Path, bytes]:
+        drawings = _images(list(self._figures.values()), self._kind)
+        return dict(zip(self._figures, drawings, strict=True))

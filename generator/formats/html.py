@@ -1,0 +1,24 @@
+"""One printable page that needs no other file: its math is MathML and its figures are inside it."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from functools import lru_cache
+from pathlib import Path
+
+from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.pages import layout_values, svg_figures
+from boostdrill.generator.markup import to_html
+from boostdrill.generator.templating import render
+
+
+@lru_cache(maxsize=512)
+def _to_html(markdown: str) -> str:
+    return to_html(markdown, inline=True)
+
+
+def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
+    values = layout_values(sheet, _to_html, solutions)
+    svg = svg_figures(values["questions"])
+    values["svg"] = lambda figure: b64encode(svg(figure)).decode()
+    return {path: render("layouts/sheet.html.j2", values).encode()}

@@ -1,0 +1,142 @@
+"""PDF through the typst wheel, which needs no TeX and no network."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import zip_longest
+from pathlib import Path
+from typing import Literal
+
+import typst
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.pages import layout_values, svg_figures
+from boostdrill.generator.formats.typst_math import string, typst_math
+from boostdrill.generator.markup import convert
+from boostdrill.generator.templating import render
+
+MOST_QUESTIONS = 1_000
+_LAYOUT = "layouts/sheet.typ.j2"
+_BUILT_IN_FONTS = '("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")'
+_CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_UNPRINTED = re.compile(r'/\*\*/|class\("\w+", |\w+\(|(?<!\\)[),"#;$]|\b[bt]: |\\')
+_WIDE_SIGNS = re.compile("[-+=<>≤≥≈≠−⋅×→∑A-Zmw]|[\u2e80-\uffff]")
+_BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
+_SURELY_FITS_EMS, _UNBROKEN_EMS = 40, 8
+
+
+def _ems(source: str) -> float:
+    """A generous guess at the printed width."""
+    printed = _UNPRINTED.sub("", source)
+    return 0.55 * len(printed) + 0.8 * len(_WIDE_SIGNS.findall(printed))
+
+
+def _fitted(call: str, rows: list[list[str]], gap_ems: float) -> str:
+    """Measuring costs Typst more than typesetting, so it measures only what may be too wide."""
+    columns = zip_longest(*rows, fillvalue="")
+    width = sum([max(map(_ems, column)) + gap_ems for column in columns])
+    return f"#{'centred' if width < _SURELY_FITS_EMS else 'fitted'}({call});"
+
+
+class _Typst:
+    def text(self, text: str) -> str:
+        return f"#{string(text)};".replace("'", "’")
+
+    def code(self, text: str) -> str:
+        return f"#raw({string(text)});"
+
+    def math(self, tex: str, display: bool) -> str:
+        if not display and _PLAIN_NUMBER.fullmatch(tex):
+            return self.text(tex.replace("-", "−"))
+        formula = typst_math(tex, display)
+        if not display:
+            is_short = _BREAKS.search(formula) and _ems(formula) < _UNBROKEN_EMS
+            return f"#box(${formula}$);" if is_short else f"${formula}$"
+        return _fitted(f"$ {formula} $", [line.split("&") for line in formula.split(" \\ ")], 0)
+
+    def emphasis(self, inner: str, strong: bool) -> str:
+        return f"#{'strong' if strong else 'emph'}[{inner}];"
+
+    def heading(self, inner: str) -> str:
+        return f"#subhead[{inner}]"
+
+    def items(self, items: list[str], numbered: bool) -> str:
+        return f"#{'enum' if numbered else 'list'}{''.join(f'[{item}]' for item in items)}"
+
+    def table(self, rows: list[list[str]], alignments: list[str]) -> str:
+        cells = ", ".join([f"[{cell}]" for row in rows for cell in row])
+        return _fitted(f"datatable(({', '.join(alignments)},), {cells})", rows, 1.1)
+
+
+@lru_cache(maxsize=512)
+def _to_typst(markdown: str) -> str:
+    return convert(markdown, _Typst())
+
+
+@cache
+def _compiler(fonts: Literal["built-in", "installed"]) -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=fonts == "installed"))
+
+
+@cache
+def _prints(characters: str, fonts: Literal["built-in", "installed"]) -> bool:
+    """Typst prints a box for a letter that no font has, but refuses to in an archival PDF."""
+    fallback = "true" if fonts == "installed" else "false"
+    probe = f"#text(font: {_BUILT_IN_FONTS}, fallback: {fallback}, {string(characters)})"
+    try:
+        _compiler(fonts).compile(probe.encode(), format="pdf", pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+def _beyond_built_in_fonts(text: str) -> list[str]:
+    return [c for c in sorted(set(text)) if c > "\u017f" and not _prints(c, "built-in")]
+
+
+def missing_font(text: str) -> str | None:
+    """What to install, if no font on this computer can print the text."""
+    for character in _beyond_built_in_fonts(text):
+        if not _prints(character, "installed"):
+            script = unicodedata.name(character, "unnamed").split()[0]
+            font = "CJK" if script in _CJK_SCRIPTS else script.title()
+            is_letter = unicodedata.category(character)[0] in "LM"
+            advice = f"Noto Sans {font}" if is_letter else "Noto Sans Symbols or Noto Emoji"
+            return (
+                f"No installed font has {character} (U+{ord(character):04X}). "
+                f"Install one that does, such as {advice}."
+            )
+    return None
+
+
+def typeset(source: str) -> bytes:
+    if advice := missing_font(source):
+        raise InputError(advice)
+    # The built-in fonts are quick to load, and give the same bytes on every computer.
+    compiler = _compiler("installed" if _beyond_built_in_fonts(source) else "built-in")
+    # Text from a string has no places in a file, so Typst reuses what papers have in common.
+    main = f'#eval({string(source)}, mode: "markup")'
+    try:
+        pdf = compiler.compile(main.encode(), format="pdf", pdf_tags=False)
+    except typst.TypstError as error:
+        raise InputError(f"The layout {_LAYOUT} cannot be typeset: {error.message}") from error
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
+    if len(sheet.questions) > MOST_QUESTIONS:
+        raise InputError(
+            f"A PDF holds at most {MOST_QUESTIONS:,} questions. Write HTML or LaTeX instead."
+        )
+    values = layout_values(sheet, _to_typst, solutions)
+    svg = svg_figures(values["questions"])
+    values |= {
+        "string": lambda text: string(" ".join(text.split())),
+        "svg": lambda figure: string(svg(figure).decode()),
+    }
+    return {path: typeset(render(_LAYOUT, values))}

@@ -1,0 +1,181 @@
+"""TeX math as Typst math, by way of MathML, whose small tree leaves nothing to guess."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.markup import mathml
+
+# Typst would print a space beside a word, and would read touching letters as one name.
+_GLUE = "/**/"
+_INVISIBLE = "\u2061\u2062\u2063\u2064"
+_FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉\u2063"
+_ENTITIES = {"&ApplyFunction;": "\u2061", "&InvisibleTimes;": "\u2062", "&nbsp;": "\u00a0"}
+_ELLIPSIS = re.compile(r"(?:<mo[^>]*>\.</mo>){3}")
+_LENGTH = re.compile(r"-?[\d.]+(?:em|pt|mm|cm|in)")
+_ACCENTS = {
+    "ˆ": "hat", "\u0302": "hat", "¯": "macron", "˜": "tilde", "\u0303": "tilde", "˙": "dot",
+    "→": "arrow", "\u20d7": "arrow", "\u0332": "overline", "‾": "overline", "⏞": "overbrace",
+}  # fmt: skip
+_UNDER_ACCENTS = {"\u0332": "underline", "_": "underline", "⏟": "underbrace"}
+_CLASSES = {"prefix": "opening", "postfix": "closing"}
+
+
+def string(text: str) -> str:
+    """A Typst string literal, in which nothing is markup."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+@lru_cache(maxsize=4096)
+def typst_math(tex: str, display: bool = False) -> str:
+    """What goes between Typst's dollar signs."""
+    xml = _ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display))
+    for entity, character in _ENTITIES.items():
+        xml = xml.replace(entity, character)
+    root = fromstring(xml)
+    try:
+        if len(root) == 1 and _is_aligned(root[0]):
+            return " \\ ".join(["&".join(map(_row, row)) for row in root[0]])
+        return _row(root)
+    except KeyError as error:
+        raise InputError(f"A template's formula cannot be typeset in a PDF: {tex}") from error
+
+
+def _convert(node: Element) -> str:
+    return _ELEMENTS[node.tag](node)
+
+
+def _row(nodes: Iterable[Element]) -> str:
+    return _GLUE.join(filter(None, map(_convert, nodes)))
+
+
+def _argument(node: Element) -> str:
+    return _convert(node) or '""'
+
+
+def _symbols(text: str) -> str:
+    return _GLUE.join([f"\\{c}" if c.isascii() and not c.isalnum() else c for c in text])
+
+
+def _space(width: str) -> str:
+    return f"#h({length[0]});" if (length := _LENGTH.search(width)) else ""
+
+
+def _identifier(node: Element) -> str:
+    text = (node.text or "").replace("\ufe00", "")
+    if len(text) > 1 and text.isascii():
+        return string(text)
+    return f"upright({_symbols(text)})" if node.get("mathvariant") == "normal" else _symbols(text)
+
+
+def _number(node: Element) -> str:
+    text = node.text or ""
+    return text if re.fullmatch(r"\d+(\.\d+)?", text) else _symbols(text)
+
+
+def _operator(node: Element) -> str:
+    text = node.text or ""
+    if text in _INVISIBLE:
+        return _space(node.get("lspace", "")) + _space(node.get("rspace", ""))
+    if len(text) > 1 and text.isalpha():
+        return f"op({string(text)})"
+    symbol = _symbols(text)
+    if size := node.get("minsize"):
+        return f"lr({symbol}, size: #{size})"
+    if text in "|‖":
+        return f'class("{_CLASSES.get(node.get("form", ""), "normal")}", {symbol})'
+    is_tight = node.get("rspace") == "0" and (text == "," or node.get("lspace") == "0")
+    return f'class("normal", {symbol})' if is_tight and text not in "∑∏" else symbol
+
+
+def _text(node: Element) -> str:
+    text = string("".join(node.itertext()))
+    styles = {"b": "bold", "i": "italic", "code": "mono"}
+    return f"{styles[node[0].tag]}({text})" if len(node) else text
+
+
+def _stretches(node: Element) -> bool:
+    is_fixed = node.get("stretchy") == "false" or "minsize" in node.attrib
+    return node.tag == "mo" and (node.text or " ") in _FENCES and not is_fixed
+
+
+def _group(node: Element) -> str:
+    if len(node) < 3 or not (_stretches(node[0]) and _stretches(node[-1])):
+        return _row(node)
+    left, right = (_symbols((end.text or "").strip(_INVISIBLE)) for end in (node[0], node[-1]))
+    return f"lr({_GLUE.join(filter(None, [left, _row(node[1:-1]), right]))})"
+
+
+def _styled(node: Element, inner: str) -> str:
+    style = {"true": "display", "false": "inline"}.get(node.get("displaystyle", ""))
+    return f"{style}({inner})" if style and inner else inner
+
+
+def _fraction(node: Element) -> str:
+    top, bottom = map(_argument, node)
+    if node.get("linethickness") == "0":
+        return f"vec(delim: #none, {top}, {bottom})"
+    return _styled(node, f"frac({top}, {bottom})")
+
+
+def _scripts(*places: str, stacked: bool = False) -> Callable[[Element], str]:
+    def attach(node: Element) -> str:
+        base, *scripts = node
+        mark = scripts[0].text or ""
+        if "accent" in node.attrib or "accentunder" in node.attrib:
+            accents = _ACCENTS if places == ("t",) else _UNDER_ACCENTS
+            return f"{accents[mark]}({_argument(base)})"
+        body = _argument(base)
+        if places == ("t",) and mark and not mark.strip("′″‴"):
+            primes = sum("′″‴".index(prime) + 1 for prime in mark)
+            return f"attach({body}, tr: primes(#{primes}))"
+        # A sum's limits move beside it in a line of text, which Typst sees to.
+        if base.text not in ("∑", "∏") and (stacked or base.tag == "mo"):
+            body = f"{'limits' if stacked else 'scripts'}({body})"
+        named = [f"{place}: {_argument(s)}" for place, s in zip(places, scripts, strict=True)]
+        return f"attach({body}, {', '.join(named)})"
+
+    return attach
+
+
+def _is_aligned(node: Element) -> bool:
+    return node.tag == "mtable" and node.get("displaystyle") == "true"
+
+
+def _table(node: Element) -> str:
+    if _is_aligned(node):
+        rows = ["&".join([f"display({_argument(cell)})" for cell in row]) for row in node]
+        return f"mat(delim: #none, row-gap: #0.6em, {'; '.join(rows)})"
+    side = re.search(r"text-align: (\w+)", node[0][0].get("style", ""))
+    rows = [", ".join(map(_argument, row)) for row in node]
+    settings = f"align: #{side[1] if side else 'center'}, column-gap: #1em, row-gap: #0.35em"
+    return f"mat(delim: #none, {settings}, {'; '.join(rows)})"
+
+
+_ELEMENTS: dict[str, Callable[[Element], str]] = {
+    "mi": _identifier,
+    "mn": _number,
+    "mo": _operator,
+    "mtext": _text,
+    "mspace": lambda node: _space(node.get("width") or node.get("style", "")),
+    "mrow": lambda node: _styled(node, _group(node)),
+    "mstyle": lambda node: _styled(node, _row(node)),
+    "mpadded": _row,
+    "mtd": _row,
+    "mfrac": _fraction,
+    "msqrt": lambda node: f"sqrt({_row(node)})",
+    "mroot": lambda node: f"root({_argument(node[1])}, {_argument(node[0])})",
+    "msub": _scripts("b"),
+    "msup": _scripts("t"),
+    "msubsup": _scripts("b", "t"),
+    "munder": _scripts("b", stacked=True),
+    "mover": _scripts("t", stacked=True),
+    "munderover": _scripts("b", "t", stacked=True),
+    "mtable": _table,
+    "mphantom": lambda node: f"#hide(${_row(node)}$);",
+    "menclose": lambda node: f"#box(stroke: 0.4pt, inset: 3pt, baseline: 3pt, ${_row(node)}$);",
+}
