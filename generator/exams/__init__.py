@@ -1,1 +1,169 @@
-"""Exams for a class."""
+"""From a plan and a roster to a class's papers, with their solutions, key and entry sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.key_file import key_bytes
+from boostdrill.answer_keys.output_files import refuse_to_overwrite, write_files
+from boostdrill.answer_keys.roster import MOST_STUDENTS, Student, read_roster
+from boostdrill.generator import sets
+from boostdrill.generator.exams.dealing import Progress, deal, remarks, share_points
+from boostdrill.generator.exams.earlier import earlier_exam
+from boostdrill.generator.exams.marking_sheets import answer_table, entry_sheet
+from boostdrill.generator.exams.papers import Paper, newcomers, some, versions
+from boostdrill.generator.exams.plan import read_plan
+from boostdrill.generator.exams.printing import Press, Spool, joined_for_duplex, print_papers
+
+_KEY, _ANSWERS, _DUPLEX = "key.json", "answers.html", "print.pdf"
+
+
+def _quietly(items: Iterable[Any], _total: int) -> Iterable[Any]:
+    return items
+
+
+def write_exam(
+    plan: Path,
+    output: Path,
+    *,
+    roster: Path | None = None,
+    copies: int | None = None,
+    seed: str | None = None,
+    format_name: str | None = None,
+    reprint: Sequence[str] = (),
+    figures: bool | None = None,
+    force: bool = False,
+    progress: Progress = _quietly,
+) -> list[str]:
+    """Write what the folder lacks, and return messages for the instructor."""
+    if roster and copies:
+        raise InputError("Give --roster or --copies, not both.")
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file. Name a folder for the exam.")
+    exam, students = read_plan(plan), read_roster(roster) if roster else []
+    has_roster = bool(roster) if roster or copies else None
+    earlier = earlier_exam(output / _KEY, exam, seed, has_roster, force)
+    stored = earlier.papers
+    if not (stored or roster or copies):
+        raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
+    size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
+    if size > MOST_STUDENTS or size * len(exam.slots) > sets.MOST_QUESTIONS:
+        raise InputError(
+            f"An exam has at most {MOST_STUDENTS:,} papers and {sets.MOST_QUESTIONS:,} questions."
+        )
+    new = versions(stored, copies) if copies else newcomers(stored, students)
+    ids = dict.fromkeys(paper.id for paper in (*stored, *new))
+    for wanted in reprint:
+        if wanted not in ids:
+            raise unknown("id to reprint,", wanted, list(ids)[:200])
+    again = set(ids if force else reprint)
+    stored, messages = _with_roster(stored, students, again)
+    seed = sets.seed_or_secret(earlier.seed if seed is None else seed)
+    figures = earlier.figures if figures is None else figures
+    press = Press(exam, output, format_name or earlier.format_name, figures)
+    if stored and figures != earlier.figures and not force:
+        raise InputError(
+            f"The papers in {output} were written {'without' if figures else 'with'} figures. "
+            "Add --force to write them all again with the same problems."
+        )
+    due = [p for p in stored if p.id in again or not all(map(Path.exists, press.paths(p)))] + new
+    if not stored:
+        own = [output / _ANSWERS, output / _DUPLEX, *(f for p in new for f in press.paths(p))]
+        refuse_to_overwrite(own, force)
+    deal(exam, seed, stored, new, progress)
+    share_points(exam, due)
+    messages = _write(press, seed, stored, new, due, force, progress) + messages
+    fonts = [(paper.id, advice) for paper in due if (advice := press.missing_font(paper))]
+    messages += [
+        f"The name of {owner} is left blank. {advice} Then run this again with --reprint {owner}."
+        for owner, advice in fonts
+    ]
+    return messages + (remarks(exam, [*stored, *new]) if new else [])
+
+
+def _with_roster(
+    stored: Sequence[Paper], students: Sequence[Student], again: set[str]
+) -> tuple[list[Paper], list[str]]:
+    """The stored papers, of which only those written again take a corrected row of the roster."""
+    listed = {student.id: student for student in students}
+    papers = [
+        p._replace(student=listed.get(p.id, p.student)) if p.id in again else p for p in stored
+    ]
+    messages = []
+    if gone := [paper.id for paper in papers if students and paper.id not in listed]:
+        messages.append(f"Not on this roster, but their papers are kept: {some(gone)}.")
+    if renamed := [
+        paper.id
+        for paper in papers
+        if paper.student and listed.get(paper.id, paper.student).name != paper.student.name
+    ]:
+        messages.append(f"The roster has a new name for {some(renamed)}; --reprint ID prints it.")
+    return papers, messages
+
+
+def _key(press: Press, seed: str, papers: Sequence[Paper]) -> bytes:
+    return key_bytes(
+        seed,
+        [entry for paper in papers for entry in paper.entries],
+        title=press.plan.title,
+        students=[paper.student._asdict() for paper in papers if paper.student],
+        plan=press.plan.record(),
+        written={"format": press.format_name, "figures": press.figures},
+        files={paper.id: paper.stem for paper in papers},
+    )
+
+
+def _write(
+    press: Press,
+    seed: str,
+    stored: list[Paper],
+    new: list[Paper],
+    due: list[Paper],
+    force: bool,
+    progress: Progress,
+) -> list[str]:
+    output, papers = press.output, [*stored, *new]
+    with TemporaryDirectory(prefix="boostdrill-") as scratch:
+        spool = Spool(Path(scratch))
+        if due:
+            spool.add({output / _KEY: _key(press, seed, papers)})
+            print_papers(press, due, spool, progress)
+        if due or not (output / _ANSWERS).exists():
+            spool.add({output / _ANSWERS: answer_table(press.plan, papers)})
+        if sheet := entry_sheet(output, stored, new):
+            spool.add(dict([sheet]))
+        if press.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
+            places = [spool.place(press.paths(paper)[0]) for paper in papers]
+            spool.add({output / _DUPLEX: joined_for_duplex(progress(places, len(places)))})
+        # A key that only gains papers loses nothing, so no copy of it is kept.
+        replaced = output / _KEY if force else None
+        kept = write_files(spool, force=force or bool(stored), key=replaced)
+        written = [path.name for path in spool if path.parent == output]
+    if not written:
+        return [f"{output} has every paper already, so nothing was written."]
+    which = f" ({some([paper.stem for paper in due])})" if 0 < len(due) < len(papers) else ""
+    counted = [f"{len(due):,} paper{'s' * (len(due) > 1)} with solutions{which}"] if due else []
+    messages = [f"Wrote to {output}: {', '.join(counted + written)}."]
+    if kept:
+        messages.append(f"The key that was there is kept as {kept}.")
+    if sheet and sheet[0].stem != "responses":
+        advice = "Copy its rows to the end of responses.xlsx." if stored else "Use that one."
+        messages.append(
+            f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {advice}"
+        )
+    return messages + (_strays(press, papers) if force else [])
+
+
+def _strays(press: Press, papers: Sequence[Paper]) -> list[str]:
+    """A forced run deletes nothing, so an earlier exam's papers may lie among the new ones."""
+    ours = {press.paths(paper)[0] for paper in papers}
+    others = [*(press.output / "papers").iterdir()]
+    others += [press.output / _DUPLEX] if press.format_name != "pdf" else []
+    strays = sorted(path.name for path in others if path.is_file() and path not in ours)
+    return [f"These files are from an earlier run, and may not match the key: {some(strays)}."][
+        : len(strays)
+    ]

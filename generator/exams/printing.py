@@ -1,0 +1,117 @@
+"""Each paper's files, and all papers as one file for duplex printing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator import formats
+from boostdrill.generator.exams.dealing import Progress
+from boostdrill.generator.exams.papers import Paper
+from boostdrill.generator.exams.plan import Plan
+from boostdrill.generator.question import Question
+from boostdrill.generator.workers import parallel_map
+
+_FEWEST_FOR_WORKERS = 40
+
+
+class Press(NamedTuple):
+    """How and where an exam's papers are written."""
+
+    plan: Plan
+    output: Path
+    format_name: str
+    figures: bool
+
+    def paths(self, paper: Paper) -> tuple[Path, Path]:
+        """Of the student's paper and of its solutions."""
+        name = paper.stem + formats.SHEETS[self.format_name]
+        return self.output / "papers" / name, self.output / "solutions" / name
+
+    def missing_font(self, paper: Paper) -> str | None:
+        if self.format_name != "pdf" or not paper.student:
+            return None
+        from boostdrill.generator.formats.pdf import missing_font
+
+        return missing_font(paper.student.name)
+
+
+class Spool(Mapping[Path, bytes]):
+    """Files that wait in a scratch folder, so that a large class's are never all in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._places: dict[Path, Path] = {}
+
+    def add(self, files: Mapping[Path, bytes]) -> None:
+        for path, content in files.items():
+            place = self._places.setdefault(path, self._folder / str(len(self._places)))
+            try:
+                place.write_bytes(content)
+            except OSError as error:
+                raise InputError(f"{self._folder} cannot be written: {error.strerror}.") from error
+
+    def place(self, path: Path) -> Path:
+        """Where the file's newest content is now."""
+        return self._places.get(path, path)
+
+    def __getitem__(self, path: Path) -> bytes:
+        return self._places[path].read_bytes()
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+def print_papers(press: Press, papers: Sequence[Paper], spool: Spool, progress: Progress) -> None:
+    printed = parallel_map(partial(_files, press), papers, worthwhile=_FEWEST_FOR_WORKERS)
+    for files in progress(printed, len(papers)):
+        spool.add(files)
+
+
+def _files(press: Press, paper: Paper) -> dict[Path, bytes]:
+    plan, student = press.plan, paper.student
+    sheet = formats.Sheet(
+        questions=[Question.from_entry(entry) for entry in paper.entries],
+        title=plan.title if student else f"{plan.title} ({paper.id})",
+        instructions=plan.instructions,
+        student=("" if press.missing_font(paper) else student.name, paper.id) if student else None,
+        points=[sum(part["points"] for part in entry["parts"]) for entry in paper.entries],
+        figures=press.figures,
+        paper=plan.paper,
+    )
+    path, solutions_path = press.paths(paper)
+    files = formats.document(press.format_name, sheet, path, solutions=False)
+    bare = sheet._replace(instructions="")
+    return files | formats.document(press.format_name, bare, solutions_path, solutions=True)
+
+
+def joined_for_duplex(paths: Iterable[Path]) -> bytes:
+    """One PDF in which each paper starts on a fresh sheet."""
+    from pypdf import PdfReader, PdfWriter
+    from pypdf.errors import PyPdfError
+    from pypdf.generic import NameObject
+
+    writer = PdfWriter()
+    for path in paths:
+        try:
+            reader = PdfReader(path, strict=True)
+            for page in reader.pages:
+                writer.add_page(page)
+        except (PyPdfError, OSError) as error:
+            raise InputError(
+                f"{path} cannot be read. Delete it to have it written again."
+            ) from error
+        if len(reader.pages) % 2:
+            writer.add_blank_page()
+        writer.reset_translation(reader)
+    writer.create_viewer_preferences()[NameObject("/Duplex")] = NameObject("/DuplexFlipLongEdge")
+    joined = BytesIO()
+    writer.write(joined)
+    return joined.getvalue()

@@ -1,0 +1,283 @@
+"""The exam command."""
+
+import csv
+import json
+from collections import Counter
+from pathlib import Path
+
+import openpyxl
+import pytest
+from pypdf import PdfReader
+from support import ROOT, run
+
+from boostdrill.generator.exams import dealing, printing
+from boostdrill.generator.formats import pdf
+
+PLAN = """
+title = "Midterm"
+risk = "rss/n"
+[[question]]
+family = "line-search"
+points = 5
+[[question]]
+family = "greedy-choice"
+same = true
+"""
+OWN = [{"y": [3, k, 0], "learners": {"h": [1, 1, 0]}} for k in (1, 2, 4)]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("plan.toml").write_text(PLAN)
+    enrol(3)
+
+
+def enrol(count=0, rows=()):
+    with open("roster.csv", "w", encoding="utf-8", newline="") as file:
+        numbered = [(f"{i:03}", f"Student {i:02}") for i in range(1, count + 1)]
+        csv.writer(file).writerows([("id", "name"), *numbered, *rows])
+
+
+def exam(*options, status=0, out="out", who=("--roster", "roster.csv")):
+    result = run("exam", "plan.toml", "-o", out, *who, *options)
+    assert result.exit_code == status, result.stderr
+    return result.stderr
+
+
+def quick(*options, **more):
+    return exam("--format", "markdown", *options, **more)
+
+
+def key(out="out"):
+    return json.loads(Path(out, "key.json").read_text())
+
+
+def files(out="out"):
+    return {p.relative_to(out).as_posix(): p.read_bytes() for p in Path(out).rglob("*.*")}
+
+
+def text(path):
+    return "".join(page.extract_text() for page in PdfReader(path).pages)
+
+
+def rows(name="responses.xlsx"):
+    return list(openpyxl.load_workbook(Path("out", name)).active.values)
+
+
+def problems(number):
+    return [json.dumps(q["problem"]) for q in key()["questions"] if q["number"] == number]
+
+
+def test_an_exam_has_all_its_files():
+    exam()
+    stems = [f"00{i}-Student-0{i}" for i in (1, 2, 3)]
+    each = {f"{kind}/{stem}.pdf" for stem in stems for kind in ("papers", "solutions")}
+    assert set(files()) == {"key.json", "answers.html", "responses.xlsx", "print.pdf", *each}
+    questions = key()["questions"]
+    assert key()["students"][0]["roster"] == {"id": "001", "name": "Student 01"}
+    assert len({q["label"] for q in questions}) == 6
+    assert (len(set(problems(1))), len(set(problems(2)))) == (3, 1)
+    assert [[part["points"] for part in q["parts"]] for q in questions[:2]] == [[2.5] * 2, [1] * 3]
+    paper, solutions = (text(f"out/{kind}/{stems[1]}.pdf") for kind in ("papers", "solutions"))
+    assert all(words in paper for words in ("Midterm", "Student 02", "002", "8 points"))
+    for question in questions:
+        assert question["conventions"] == {"risk": "rss/n"}
+        assert (question["label"] in paper) == (question["student"] == "002")
+        assert (question["code"] in solutions) >= (question["student"] == "002")
+        assert question["code"] not in paper
+        assert f"<b>{question['parts'][-1]['answer']}</b>" in files()["answers.html"].decode()
+
+
+def test_each_paper_starts_a_sheet_of_the_duplex_file():
+    Path("plan.toml").write_text('[[question]]\nfamily = "line-search"')
+    exam()
+    pages = [page.extract_text() for page in PdfReader("out/print.pdf").pages]
+    assert pages[1::2] == [""] * 3
+    assert all(f"Student 0{i}" in page for i, page in enumerate(pages[::2], 1))
+
+
+def test_the_entry_sheet_is_text():
+    enrol(rows=[("007", "=1+1")])
+    quick()
+    assert rows()[:2] == [
+        ("student", "name", "question", "label", "part", "answer"),
+        ("007", "=1+1", "1", key()["questions"][0]["label"], "beta", None),
+    ]
+    cells = [cell for row in openpyxl.load_workbook("out/responses.xlsx").active for cell in row]
+    assert len(cells) == 36
+    assert all(cell.number_format == "@" and cell.data_type != "f" for cell in cells)
+
+
+def test_the_same_seed_gives_the_same_bytes_with_or_without_workers(monkeypatch):
+    quick("--seed", 1)
+    monkeypatch.setattr(dealing, "_FEWEST_FOR_WORKERS", 0)
+    monkeypatch.setattr(printing, "_FEWEST_FOR_WORKERS", 0)
+    quick("--seed", 1, out="again")
+    assert files() == files("again")
+
+
+def test_papers_differ_in_their_answers_but_not_in_size():
+    enrol(25)
+    quick("--seed", 1)
+    first = [q for q in key()["questions"] if q["number"] == 1]
+    assert len({len(q["problem"]["y"]) for q in first}) == 1
+    assert len({tuple(part["answer"] for part in q["parts"]) for q in first}) == 25
+
+
+def test_a_late_student_changes_no_other_paper():
+    exam()
+    before, questions = files(), key()["questions"]
+    enrol(rows=[("000", "Late"), ("001", "Student 01"), ("003", "Student 03")])
+    assert "papers are kept: 002" in exam()
+    changed = {name for name, content in files().items() if before.get(name) != content}
+    assert {name for name in changed if "/" in name} == {
+        "papers/000-Late.pdf",
+        "solutions/000-Late.pdf",
+    }
+    assert key()["questions"][:6] == questions
+    assert (len(set(problems(1))), len(set(problems(2)))) == (4, 1)
+    assert len(rows()) == 21
+    assert all(name in text("out/print.pdf") for name in ("Late", "Student 02"))
+    assert "nothing was written" in exam()
+
+
+def test_a_reprint_rests_on_the_key(monkeypatch):
+    exam()
+    before = files()
+    Path("out/papers/002-Student-02.pdf").write_text("spoilt")
+    monkeypatch.delattr(dealing, "draw_questions")
+    exam("--reprint", "002", who=())
+    assert files() == before
+    assert "Unknown id" in exam("--reprint", "999", status=2)
+
+
+def test_a_reprint_takes_a_corrected_name():
+    quick()
+    enrol(2, [("003", "Corrected")])
+    assert "new name for 003" in exam()
+    exam("--reprint", "003")
+    assert "Corrected" in files()["papers/003-Student-03.md"].decode()
+
+
+def test_ids_that_lost_their_zeros_are_not_new_students():
+    quick()
+    enrol(rows=[("1", "Student 01")])
+    assert "id 1 where this exam has 001" in exam(status=2)
+
+
+@pytest.mark.parametrize("options", [(), ("--force",), ("--force", "--seed", "other")])
+def test_a_filled_entry_sheet_is_never_replaced(options):
+    quick()
+    book = openpyxl.load_workbook("out/responses.xlsx")
+    book.active["F2"] = "1/6"
+    book.save("out/responses.xlsx")
+    enrol(4)
+    assert "responses-2.xlsx" in exam(*options)
+    assert rows()[1][-1] == "1/6"
+    assert rows("responses-2.xlsx")[-1][0] == "004"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "keeps_problems"),
+    [
+        ("points = 5", "points = 6", "question 1's points was 5 and is now 6", True),
+        ("Midterm", "Final", 'title was "Midterm" and is now "Final"', True),
+        ("points = 5", 'level = "easy"', "question 1's level", False),
+    ],
+)
+def test_a_changed_plan_needs_force(old, new, cause, keeps_problems):
+    quick()
+    before, dealt = files(), problems(1)
+    Path("plan.toml").write_text(PLAN.replace(old, new))
+    assert cause in exam(status=2)
+    assert files() == before
+    exam("--force")
+    assert files()["key.old-1.json"] == before["key.json"]
+    assert files()["papers/001-Student-01.md"] != before["papers/001-Student-01.md"]
+    assert (problems(1) == dealt) == keeps_problems
+
+
+def test_copies_make_versions():
+    quick(who=("--copies", 2))
+    quick(who=("--copies", 3))
+    assert [(q["student"], q["paper"]) for q in key()["questions"][::2]] == [
+        (None, letter) for letter in "ABC"
+    ]
+    assert "Midterm (C)" in files()["papers/version-C.md"].decode()
+    assert rows()[-1][:3] == (None, None, "C2")
+    assert "written with --copies" in exam(status=2)
+
+
+def test_own_problems_are_shared_evenly_and_not_twice_on_a_paper():
+    Path("own.json").write_text(json.dumps(OWN))
+    Path("plan.toml").write_text('[[question]]\nfamily = "line-search"\nfrom = "own.json"\n' * 2)
+    enrol(4)
+    assert "3 different problems for 4 papers" in quick()
+    enrol(6)
+    exam()
+    assert list(Counter(problems(1)).values()) == [2, 2, 2]
+    assert all(first != second for first, second in zip(problems(1), problems(2), strict=True))
+    Path("own.json").write_text(json.dumps(OWN[:2]))
+    assert "question 1's problem file" in exam(status=2)
+
+
+def test_a_small_pool_is_shared_evenly(monkeypatch):
+    draw = dealing.draw_questions
+
+    def two_at_most(request, seed, count, or_all):
+        yield from draw(request, seed, min(count, 2))
+        if count > 2:
+            raise dealing.PoolTooSmall
+
+    monkeypatch.setattr(dealing, "draw_questions", two_at_most)
+    enrol(9)
+    quick()
+    assert sorted(Counter(problems(1)).values()) == [4, 5]
+
+
+def test_awkward_names_are_safe_as_file_names():
+    names = ["../x", "a/b", "A\\B", "é" * 200, "Ελένη Иван", ""]
+    enrol(rows=[*zip(["..", "a/1", "A:1", "4", "5", "con"], names, strict=True)])
+    exam()
+    assert sorted(path.stem[:12] for path in Path("out/papers").iterdir()) == [
+        "4-éééééééééé", "5-Ελένη-Иван", "A-1-A-B-2", "a-1-a-b", "con-paper", "x",
+    ]  # fmt: skip
+    assert "Ελένη Иван" in text("out/papers/5-Ελένη-Иван.pdf")
+
+
+def test_a_missing_font_is_named(monkeypatch):
+    built_in = pdf._compiler("built-in")
+    monkeypatch.setattr(pdf, "_compiler", lambda _: built_in)
+    monkeypatch.setattr(pdf, "_prints", pdf._prints.__wrapped__)
+    enrol(1, [("002", "学生")])
+    assert "Noto Sans CJK. Then run this again with --reprint 002" in exam()
+    assert "Name:" in text("out/papers/002-学生.pdf")
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [
+        ("title = ", "not valid TOML"),
+        ('title = "T"', "needs a [[question]]"),
+        ('titel = "T"' + PLAN, "Did you mean 'title'"),
+        (PLAN + 'numbers = "decimals"', "question 2: numbers is for the whole plan"),
+        (PLAN.replace("line-search", "line-serch"), "question 1: Unknown family"),
+        (PLAN.replace("line-search", "stagewise"), "name one family"),
+        (PLAN.replace("5", "nan"), "points must be"),
+        (PLAN.replace("true", '"yes"'), "same must be true or false"),
+        (PLAN + 'trap = "none"', "Unknown trap"),
+        (PLAN + 'from = "absent.json"', "question 2: absent.json"),
+    ],
+)
+def test_a_bad_plan_writes_nothing(plan, message):
+    Path("plan.toml").write_text(plan)
+    assert message in exam(status=2)
+    assert not Path("out").exists()
+
+
+def test_the_example():
+    example = ROOT / "examples"
+    Path("plan.toml").write_bytes((example / "midterm.toml").read_bytes())
+    quick(who=("--roster", example / "roster.csv"))
+    assert len(key()["questions"]) == 20 * 5
