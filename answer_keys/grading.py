@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple, Protocol
@@ -67,16 +68,15 @@ def tidy(points: float) -> float:
     return int(rounded) if (rounded := round(points, 6)) % 1 == 0 else rounded
 
 
-def part_named(parts: Sequence[Part], given: str) -> Part:
-    """By name in any letter case, or by the letter that the sheet prints."""
-    wanted = given.strip(" ()").lower().replace("-", "_").replace(" ", "_")
-    by_name = dict(zip(ascii_lowercase, parts, strict=False))
-    by_name |= {part.name.replace("_", ""): part for part in parts} | {
-        part.name: part for part in parts
-    }
-    if wanted not in by_name:
-        raise unknown("part", given, [part.name for part in parts])
-    return by_name[wanted]
+def name_of_part(names: Sequence[str], given: str) -> str:
+    """A part is known by its name in any letter case, or by the letter that the sheet prints."""
+    if given in names:
+        return given
+    spellings = dict(zip(ascii_lowercase, names, strict=False))
+    spellings |= {name.replace("_", ""): name for name in names}
+    if (wanted := re.sub(r"[\s()_-]", "", given.lower())) not in spellings:
+        raise unknown("part", given, names)
+    return spellings[wanted]
 
 
 def grade(
@@ -88,7 +88,7 @@ def grade(
 ) -> Grade:
     typed: dict[str, str] = {}
     for given, text in answers.items():
-        name = part_named(parts, given).name
+        name = name_of_part([part.name for part in parts], given)
         if name in typed:
             raise InputError(f"The part {name} is answered twice.")
         typed[name] = text

@@ -14,8 +14,6 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _MOST_UNPACKED_BYTES = 500 * 2**20
 _DIALECT_SAMPLE = 20_000
-# With every code page in play, a few accented names are too little to go by.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 class Row(NamedTuple):
@@ -37,12 +35,15 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
 
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
-    from charset_normalizer import from_bytes
+    """UTF-8, UTF-16 or UTF-32 with a byte-order mark, or else Windows-1252."""
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None:
+    text = UnicodeDammit(
+        read_bytes(path, limit), user_encodings=["utf-8", "windows-1252"]
+    ).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not text that can be read. Save it as UTF-8.")
-    return StringIO(str(match).removeprefix("\ufeff"), newline=None).read()
+    return StringIO(text, newline=None).read()
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -79,7 +80,9 @@ def _sheet(path: Path) -> list[list[str]]:
         members = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
         if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
-        sheet = CalamineWorkbook.from_filelike(BytesIO(data)).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(
+            BytesIO(data), load_merged_cells=False
+        ).get_sheet_by_index(0)
         cells = sheet.to_python(skip_empty_area=False)
     except (CalamineError, BadZipFile) as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error

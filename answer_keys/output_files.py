@@ -3,13 +3,40 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from boostdrill.answer_keys.errors import InputError
+
+_LONGEST_STEM = 56
+# Windows reserves these whatever follows their first full stop.
+_WINDOWS_DEVICES = [
+    "con.",
+    "prn.",
+    "aux.",
+    "nul.",
+    *(f"{d}{i}." for d in ("com", "lpt") for i in range(10)),
+]
+
+
+def safe_names(texts: Iterable[str]) -> Iterator[str]:
+    """A file name for each text that is safe on every system, and distinct even where case is not."""
+    taken = set(_WINDOWS_DEVICES)
+    for text in texts:
+        stem = re.sub(r"[^\w@.-]+", "_", unicodedata.normalize("NFC", text))[:_LONGEST_STEM].strip(
+            "._-"
+        )
+        names = chain([stem or "_"], (f"{number}_{stem}" for number in count(2)))
+        name = next(
+            n for n in names if not taken & {n.casefold(), n.casefold().split(".")[0] + "."}
+        )
+        taken.add(name.casefold())
+        yield name
 
 
 def refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:

@@ -17,6 +17,7 @@ from math_core import LatexError, LatexToMathML
 from boostdrill.answer_keys.errors import InputError
 
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
+_HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)\w+;")  # XML knows only these few by name.
 _MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">([^<]*)</span>')
 
 
@@ -76,9 +77,10 @@ def _mathml_converter() -> LatexToMathML:
 
 def mathml(tex: str, display: bool = False) -> str:
     try:
-        return _mathml_converter().convert_with_local_state(tex, displaystyle=display)
+        markup = _mathml_converter().convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         raise InputError(f"A template's formula cannot be typeset: {tex} ({error})") from error
+    return _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), markup)
 
 
 def to_html(

@@ -10,8 +10,6 @@ import unicodedata
 
 import click
 
-from boostdrill.generator.formats.plain import to_plain
-
 _WIDEST_TEXT = 96
 _STAND_INS = {
     "−": "-", "⋅": "*", "·": "*", "×": "x", "∑": "sum", "∏": "prod", "√": "sqrt", "≈": "~", "≤": "<=",
@@ -51,6 +49,8 @@ def say(text: str, colour: str | None = None, *, newline: bool = True) -> None:
 
 
 def legible(markdown: str) -> str:
+    from boostdrill.generator.formats.plain import to_plain
+
     return to_plain(markdown, min(shutil.get_terminal_size().columns - 1, _WIDEST_TEXT))
 
 

@@ -14,7 +14,10 @@ from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
 from boostdrill.cli import commands
 from boostdrill.generator import catalogue
-from boostdrill.generator.conventions import LEVELS
+from boostdrill.generator.codes import Coded
+from boostdrill.generator.conventions import LEVELS, conventions_from
+from boostdrill.generator.problems import from_json
+from boostdrill.generator.question import Question
 
 ROOT = Path(__file__).parent.parent
 FAMILIES = catalogue.family_names()
@@ -26,6 +29,18 @@ every_level = pytest.mark.parametrize("level", LEVELS)
 def sample(family, level="standard", count=20):
     """Seeded, checked questions, drawn once for all tests."""
     return generate(family, count, seed="tests", level=level)
+
+
+def own(family, conventions=None, **problem):
+    """The code of a problem that is written out in a test."""
+    found = catalogue.family(family)
+    coded = Coded(
+        found, "standard", conventions_from(conventions or {}), from_json(found.problem, problem)
+    )
+    return Question.of(coded).code
+
+
+STEP = {"y": [2, 2, 0], "start": [1, 0, 1], "learners": {"h": [1, 1, 0]}}
 
 
 def key_answers(question):

@@ -27,7 +27,7 @@ _UNBREAKABLE = "\u00a0"
 
 def plain_math(tex: str) -> str:
     """`\\frac{r \\cdot h}{2}` as `(r ⋅ h)/2`."""
-    text = _linear(fromstring(mathml(tex).replace("&nbsp;", " ")))
+    text = _linear(fromstring(mathml(tex)))
     text = re.sub("[\u2061-\u2064]", "", text).replace(_UNBREAKABLE, " ")
     return "\n".join(" ".join(line.split()) for line in text.splitlines()).replace(" )", ")")
 

@@ -1,0 +1,85 @@
+"""Follow-through on problems worked by hand: what earns it, and what cannot."""
+
+import pytest
+from support import STEP, own
+
+from boostdrill import grade
+
+THIRDS = {"y": [4, 0, 0], "learners": {"h": [1, 1, 1]}}
+PAIR = {"y": [2, "1/5", 1], "learners": {"a": [1, 0, 0], "b": [1, 1, 0]}}
+
+
+def verdicts(code, **answers):
+    return [grade(code, answers).parts[name].verdict for name in answers]
+
+
+def test_the_json_of_a_slip_that_is_followed_through():
+    assert grade(own("line-search", **STEP), {"beta": "2", "risk": "1/3"}).to_json() == {
+        "score": 1,
+        "max": 2,
+        "parts": {
+            "beta": {"verdict": "wrong", "read_as": "2", "mistake": "wrong-baseline", "points": 0},
+            "risk": {"verdict": "follow-through", "read_as": "1/3", "mistake": None, "points": 1},
+        },
+    }
+
+
+@pytest.mark.parametrize(
+    ("beta", "risk", "expected"),
+    [
+        ("5", "13/3", ["wrong", "follow-through"]),
+        ("5", "4.33", ["wrong", "follow-through"]),
+        ("5", "4.3", ["wrong", "imprecise"]),
+        ("5", "1/4", ["wrong", "correct"]),
+        ("0", "1", ["wrong", "wrong"]),
+        ("one", "1/3", ["invalid", "wrong"]),
+        ("", "1/3", ["blank", "wrong"]),
+    ],
+)
+def test_a_risk_from_the_students_coefficient(beta, risk, expected):
+    assert verdicts(own("line-search", **STEP), beta=beta, risk=risk) == expected
+
+
+def test_a_rounded_answer_is_followed_through():
+    assert verdicts(own("line-search", **THIRDS), beta="1.3", risk="10.67/6") == [
+        "imprecise",
+        "follow-through",
+    ]
+
+
+def test_a_second_mistake_is_named_after_a_first():
+    assert (
+        grade(own("line-search", **STEP), {"beta": "5", "risk": "26"}).parts["risk"].mistake
+        == "risk-scale"
+    )
+
+
+@pytest.mark.parametrize(
+    ("stagewise", "joint", "gap", "earns"),
+    [
+        ("5", "3", "2", False),
+        ("0", "0", "0", False),
+        ("17/100", "0", "17/100", False),
+        ("17/100", "1/10", "7/100", True),
+        ("17/50", "1/3", "1/150", True),
+        ("17/100", "17/100", "0", True),
+    ],
+)
+def test_a_gap_needs_one_real_risk(stagewise, joint, gap, earns):
+    answers = {"stagewise_risk": stagewise, "joint_risk": joint, "gap": gap}
+    assert grade(own("stagewise-vs-joint", **PAIR), answers).parts["gap"].points == earns
+
+
+def test_an_answer_that_is_a_mistake_is_named_even_when_it_is_close():
+    marked = grade(own("stagewise-vs-joint", **PAIR), {"joint_risk": "0.17"}).parts["joint_risk"]
+    assert (marked.verdict, marked.mistake) == ("imprecise", "frozen-for-refit")
+
+
+def test_any_tied_best_is_correct_and_is_followed():
+    code = own("greedy-choice", y=[2, -2, 1], learners={"a": [1, 0, 0], "b": [0, 1, 0]})
+    assert grade(code, {"learner": "b", "beta": "-2", "risk": "5/6"}).score == 3
+
+
+def test_the_course_sets_the_credit():
+    code = own("line-search", {"follow_through": 0.5, "imprecise": 0.25}, **THIRDS)
+    assert grade(code, {"beta": "1.3", "risk": "10.67/6"}).score == 0.75
