@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from boostdrill.answer_keys.grading import Grade
     from boostdrill.answer_keys.marking import Mark
+    from boostdrill.generator.notebook import WordedGrade
     from boostdrill.generator.question import Question
 
-__all__ = ["generate", "grade", "mark", "solve"]
+__all__ = ["generate", "grade", "load_family", "mark", "solve"]
 
 
 def generate(
@@ -45,12 +45,14 @@ def solve(problem: Mapping[str, Any], **conventions: object) -> dict[str, Any]:
     return solving.result(problem, conventions_from(conventions))
 
 
-def grade(code: str | Question, answers: Mapping[str, object]) -> Grade:
+def grade(code: str | Question, answers: Mapping[str, object]) -> WordedGrade:
     """Mark answers, given by part name, to a question or to the one behind a code."""
+    from boostdrill.generator.notebook import WordedGrade
     from boostdrill.generator.question import Question
 
     question = Question.from_code(code) if isinstance(code, str) else code
-    return question.grade({name: str(answer) for name, answer in answers.items()})
+    typed = {name: "" if answer is None else str(answer) for name, answer in answers.items()}
+    return WordedGrade(question, question.grade(typed))
 
 
 def mark(typed: str, key: str, kind: str = "number", options: Sequence[str] | None = None) -> Mark:
@@ -58,3 +60,10 @@ def mark(typed: str, key: str, kind: str = "number", options: Sequence[str] | No
     from boostdrill.answer_keys.marking import mark_against_text
 
     return mark_against_text(typed, key, kind, options or ())
+
+
+def load_family(source: str) -> None:
+    """Add your own family, from a Python file or by the name of an installed entry point."""
+    from boostdrill.generator import plugins
+
+    plugins.load_family(source)

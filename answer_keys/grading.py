@@ -36,9 +36,13 @@ class Credit(NamedTuple):
     imprecise: float = 0
 
 
-class Grade(NamedTuple):
-    parts: Mapping[str, Mark]
-    max: float
+class Grade:
+    def __init__(self, parts: Mapping[str, Mark], most: float) -> None:
+        self.parts = parts
+        self.max = most
+
+    def __repr__(self) -> str:
+        return f"<Grade {self.to_json()}>"
 
     @property
     def score(self) -> float:

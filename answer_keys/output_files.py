@@ -6,8 +6,9 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
@@ -52,40 +53,49 @@ def write_files(
 ) -> Path | None:
     """Returns the name under which a replaced `key` was kept, since its papers may be printed.
 
-    Files are written under hidden names first. The key then takes its place before any other, so
-    even a kill never leaves a sheet without its key.
+    Files are written under hidden names first. Old files then step aside, and the key takes its
+    place before any other, so even a kill never leaves a sheet beside a key that is not its own.
     """
     refuse_to_overwrite(files, force)
     ordered = sorted(files, key=lambda path: path != key)
-    staged = {path: path.with_name(f".{os.getpid()}-{i}.partial") for i, path in enumerate(ordered)}
-    folders = {
-        folder for parent in {p.parent for p in files} for folder in (parent, *parent.parents)
+    hidden = {
+        path: path.with_name(f".boostdrill-{os.getpid()}-{i}") for i, path in enumerate(ordered)
     }
-    new_folders = sorted(folder for folder in folders if not os.path.exists(folder))
-    placed, kept, path = [], None, Path()
+    folders = {f for parent in {path.parent for path in files} for f in (parent, *parent.parents)}
+    kept, path = None, Path()
     try:
-        for path in new_folders:
-            path.mkdir(exist_ok=True)
-        for path in ordered:
-            staged[path].write_bytes(files[path])
-        if key and key.exists() and key.read_bytes() != files[key]:
-            names = (key.with_suffix(f".old-{number}{key.suffix}") for number in count(1))
-            kept = path = next(name for name in names if not name.exists())
-            placed.append(kept)
-            shutil.copy2(key, kept)
-            placed.clear()
-        for path in ordered:
-            is_new = not path.exists()
-            staged[path].replace(path)
-            placed += [path] if is_new else []
-    except BaseException as error:
-        for leftover in (*staged.values(), *placed):
-            with suppress(OSError):
-                leftover.unlink()
-        for folder in reversed(new_folders):
-            with suppress(OSError):
-                folder.rmdir()
-        if isinstance(error, OSError):
-            raise InputError(f"{path} cannot be written: {error.strerror}.") from error
-        raise
+        with ExitStack() as undo:
+            for path in sorted(folder for folder in folders if not os.path.exists(folder)):
+                undo.callback(_quietly, path.rmdir)
+                path.mkdir(exist_ok=True)
+            for path in ordered:
+                undo.callback(_quietly, hidden[path].unlink)
+                hidden[path].write_bytes(files[path])
+            if key and key.exists() and key.read_bytes() != files[key]:
+                names = (key.with_suffix(f".old-{number}{key.suffix}") for number in count(1))
+                kept = path = next(name for name in names if not name.exists())
+                undo.callback(_quietly, kept.unlink)
+                shutil.copy2(key, kept)
+            old = {p: hidden[p].with_suffix(".old") for p in ordered if os.path.lexists(p)}
+            for path, aside in old.items():
+                if path == key:  # Copied, so that at no moment is there no key.
+                    undo.callback(_quietly, aside.unlink)
+                    shutil.copy2(path, aside)
+                undo.callback(_quietly, partial(aside.replace, path))
+                if path != key:
+                    path.replace(aside)
+            for path in ordered:
+                if path not in old:
+                    undo.callback(_quietly, path.unlink)
+                hidden[path].replace(path)
+            undo.pop_all()
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    for aside in old.values():
+        _quietly(aside.unlink)
     return kept
+
+
+def _quietly(action: Callable[[], object]) -> None:
+    with suppress(OSError):
+        action()

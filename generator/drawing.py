@@ -45,7 +45,7 @@ def draw_questions(
     """
     family, level, trap, conventions, even = request
     dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even)
-    variety, taken = _Variety(), set[Any]()
+    variety, taken, spurned = _Variety(), set[Any](), set[Any]()
     fruitless = repeats = repeats_in_a_row = chances_to_repeat = 0
     while len(taken) < count:
         fruitless += 1
@@ -71,9 +71,13 @@ def draw_questions(
             if repeats_in_a_row > _MOST_REPEATS_IN_A_ROW:
                 raise _too_few(request, len(taken), count)
             continue
+        if problem in spurned:
+            continue
+        repeats_in_a_row = 0
         # A trap rejects most draws, and those must not use up the patience of the variety filter.
         coded = Coded(family, level, conventions, problem)
         if trap and not _springs(trap, coded, work):
+            spurned.add(problem)
             continue
         if not variety.admits(work.parts):
             continue
@@ -81,8 +85,10 @@ def draw_questions(
         if _teaches(question, trap):
             variety.record(work.parts)
             taken.add(problem)
-            fruitless = repeats_in_a_row = 0
+            fruitless = 0
             yield question
+        else:
+            spurned.add(problem)
 
 
 def _springs(trap: str, coded: Coded, work: Work) -> bool:

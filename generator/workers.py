@@ -35,6 +35,7 @@ def parallel_map(
 
     # A fork saves each worker its imports, but is safe only on Linux and without other threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
+    can_fork &= "typst" not in sys.modules  # Its threads are Rust's, so Python does not count them.
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker, (plugins.settings(),))
     try:

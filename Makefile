@@ -1,0 +1,31 @@
+PYTHON ?= python3
+UV := .tools/uv/bin/uv
+RUN := $(UV) run --quiet --python $(PYTHON)
+
+.PHONY: demo test lint benchmark gallery
+
+demo: $(UV)
+	$(RUN) --no-dev boostdrill generate --from examples/line-search.toml -o demo/example.md --self-check --force
+	$(RUN) --no-dev boostdrill generate stagewise --seed 1 -o demo/set.pdf --self-check --blank demo/answers.txt --force
+	@echo; echo "A student fits y instead of the residual, and then works rightly:"
+	$(RUN) --no-dev boostdrill grade $$(grep -o 'LS-[0-9A-Z-]*' demo/example.md) beta=2 risk=1/3 || test $$? -eq 1
+	@echo; echo "The second try:"
+	$(RUN) --no-dev boostdrill grade $$(grep -o 'LS-[0-9A-Z-]*' demo/example.md) beta=3/2 risk=0.25
+
+test: $(UV)
+	$(RUN) pytest -q -n auto $(PYTEST_OPTIONS)
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+benchmark: $(UV)
+	$(RUN) --group benchmark python benchmarks/run.py $(ONLY)
+
+gallery: $(UV)
+	$(RUN) python docs/make_gallery.py
+
+$(UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip install --quiet uv
