@@ -20,6 +20,8 @@ class Loss(NamedTuple):
     """The negative gradient of that sum with respect to the fit."""
     minimisers: Callable[[Vec, Vec], Interval]
     """The least and the greatest best coefficient, from a residual and a non-zero learner."""
+    enlarged: Callable[[int], tuple[Loss, int]]
+    """The loss for residuals k times as large, and how many times as large its totals are."""
 
 
 def signs(residual: Vec) -> Vec:
@@ -74,15 +76,24 @@ def _projection(residual: Vec, learner: Vec) -> Interval:
     return beta, beta
 
 
-SQUARED = Loss(lambda residual: residual @ residual / 2, lambda residual: residual, _projection)
-ABSOLUTE = Loss(
+SQUARED: Loss = Loss(
+    lambda residual: residual @ residual / 2,
+    lambda residual: residual,
+    _projection,
+    lambda k: (SQUARED, k * k),
+)
+ABSOLUTE: Loss = Loss(
     lambda residual: sum(map(abs, residual), ZERO),
     signs,
     lambda residual, learner: weighted_median(weighted_ratios(residual, learner)),
+    lambda k: (ABSOLUTE, k),
 )
 
 
 def huber(delta: Q) -> Loss:
     return Loss(
-        partial(_huber_total, delta), partial(_clipped, delta), partial(_huber_minimisers, delta)
+        partial(_huber_total, delta),
+        partial(_clipped, delta),
+        partial(_huber_minimisers, delta),
+        lambda k: (huber(delta * k), k * k),
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.learners import Name
-from boostdrill.generator.solver.line_search import Bounds, clip, line_search
+from boostdrill.generator.solver.line_search import Bounds, clip
 from boostdrill.generator.solver.regression_losses import SQUARED, Interval, Loss
 
 UNBOUNDED: Bounds = (None, None)
@@ -37,37 +37,38 @@ class Stage(NamedTuple):
     """What is left after the step."""
 
 
+def _in_whole_numbers(residual: Vec) -> tuple[Vec, int]:
+    """Adding long fractions would take most of the time, so sums are taken on a multiple."""
+    scale = lcm(*{entry.denominator for entry in residual})
+    return residual * Q(scale), scale
+
+
+def total_loss(loss: Loss, residual: Vec) -> Q:
+    whole, scale = _in_whole_numbers(residual)
+    enlarged, growth = loss.enlarged(scale)
+    return enlarged.total(whole) / growth
+
+
 def best_moves(
     loss: Loss, residual: Vec, learners: Mapping[Name, Vec], bounds: Bounds = UNBOUNDED
 ) -> dict[Name, Move]:
-    if loss is SQUARED:
-        return _squared_moves(residual, learners, bounds)
-    before = loss.total(residual)
+    whole, scale = _in_whole_numbers(residual)
+    enlarged, growth = loss.enlarged(scale)
+    before = enlarged.total(whole)
 
     def move(learner: Vec) -> Move:
         if not any(learner):
             return Move(clip(ZERO, bounds), ZERO, None)
-        low, high = loss.minimisers(residual, learner)
+        low, high = (end / scale for end in enlarged.minimisers(whole, learner))
         best = clip(low, bounds), clip(high, bounds)
         beta = clip(ZERO, best)
-        drop = before - loss.total(residual - learner * beta)
+        if loss is SQUARED:  # A parabola's fall follows from its vertex, with no long sums.
+            drop = beta * (low - beta / 2) * (learner @ learner)
+        else:
+            drop = (before - enlarged.total(whole - learner * (beta * scale))) / growth
         return Move(beta, drop, best, not low <= beta <= high)
 
     return {name: move(learner) for name, learner in learners.items()}
-
-
-def _squared_moves(residual: Vec, learners: Mapping[Name, Vec], bounds: Bounds) -> dict[Name, Move]:
-    """The closed form, on whole numbers: adding long fractions would take most of the time."""
-    scale = lcm(*{entry.denominator for entry in residual})
-    whole = residual * scale
-    low, high = (bound and bound * scale for bound in bounds)
-    moves = {}
-    for name, learner in learners.items():
-        c, s, scaled_beta, drop = line_search(whole, learner, (low, high))
-        beta = scaled_beta / scale
-        best = (beta, beta) if s else None
-        moves[name] = Move(beta, drop / (2 * scale**2), best, scaled_beta * s != c)
-    return moves
 
 
 def stages(

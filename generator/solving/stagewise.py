@@ -11,7 +11,7 @@ from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.regression_losses import ABSOLUTE, SQUARED, Loss, huber
-from boostdrill.generator.solver.stagewise import UNBOUNDED, Stage, stages
+from boostdrill.generator.solver.stagewise import UNBOUNDED, Stage, stages, total_loss
 from boostdrill.generator.solving import Method, Outcome, joint
 
 MOST_WORK = {"squared": 5_000_000, "absolute": 1_000_000, "huber": 350_000}
@@ -41,7 +41,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     scale = Q(2, conventions.divisor(n)) if loss is SQUARED else Q(1, n)
     taken = _take_stages(p, loss, r)
     residuals = [r, *(stage.residual for stage in taken)]
-    risks = [loss.total(residual) * scale for residual in residuals]
+    risks = [total_loss(loss, residual) * scale for residual in residuals]
     coefficients = dict.fromkeys(p.learners, ZERO)
     for stage in taken:
         coefficients[stage.learner] += stage.step
