@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple, Protocol
 
 from boostdrill.answer_keys.closed_forms import sqrt
 from boostdrill.answer_keys.rationals import Q, Vec
@@ -12,6 +14,7 @@ from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step
+from boostdrill.generator.solver.linear import are_independent
 from boostdrill.generator.work import Work
 
 COEFFICIENT_MISTAKES = ("no-denominator", "norm-not-squared", "divide-by-n", "divide-by-sum")
@@ -33,12 +36,62 @@ class Problem(NamedTuple):
     learners: Learners
 
 
+class Data(Protocol):
+    """Any problem that has the fields of `Problem`."""
+
+    @property
+    def y(self) -> Vec: ...
+    @property
+    def start(self) -> Vec: ...
+    @property
+    def learners(self) -> Learners: ...
+
+
+@cache
+def plain_columns(n: int) -> list[Vec]:
+    """Learners of squared length 1, 2 or 4, which keep the fractions small."""
+    return [
+        Vec.of(h)
+        for h in product((-1, 0, 1), repeat=n)
+        if n - h.count(0) in (1, 2, 4) and sum(h) >= 0
+    ]
+
+
+def draw_overlapping(dice: Dice, n: int, count: int) -> list[Vec]:
+    """Distinct plain columns, each of which overlaps the first."""
+    columns = [dice.pick(plain_columns(n))]
+    return columns + dice.sample(_overlapping(columns[0]), count - 1)
+
+
+@cache
+def _overlapping(column: Vec) -> list[Vec]:
+    return [h for h in plain_columns(len(column)) if h @ column and h not in (column, -column)]
+
+
+def require_independent(w: Work, columns: Iterable[Vec]) -> None:
+    """Costly, so best left until a draw has passed every other test."""
+    if w.drawing:
+        w.require(are_independent(list(columns)))
+
+
+def only_learner(p: Data, w: Work) -> Name:
+    w.need(len(p.learners) == 1, "A line search takes exactly one learner.")
+    ((name, learner),) = p.learners.items()
+    w.need(any(learner), "The learner is zero everywhere, so no coefficient is best.")
+    return name
+
+
+def other_divisors(w: Work, n: int) -> list[int]:
+    """What the three other scales of the risk divide by."""
+    return [scale.divisor(n) for scale in _OTHER_SCALES[w.conventions.risk]]
+
+
 def draw_start(dice: Dice, n: int, *, zero: bool) -> Vec:
     """The current fit. The wrong baseline can only matter where it is not zero."""
     return Vec.filled(n) if zero and dice.trap != "wrong-baseline" else dice.vector(n, -2, 3)
 
 
-def current_residual(p: Problem, w: Work) -> Vec:
+def current_residual(p: Data, w: Work) -> Vec:
     return w.step("r", p.y - p.start, wrong_baseline=(lambda: p.y) if any(p.start) else None)
 
 
