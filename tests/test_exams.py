@@ -253,6 +253,7 @@ def test_a_missing_font_is_named(monkeypatch):
     enrol(1, [("002", "学生")])
     assert "Noto Sans CJK. Then run this again with --reprint 002" in exam()
     assert "Name:" in text("out/papers/002-学生.pdf")
+    assert "papers of 002 need xelatex" in exam("--format", "latex", out="tex")
 
 
 @pytest.mark.parametrize(

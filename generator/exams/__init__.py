@@ -17,7 +17,13 @@ from boostdrill.generator.exams.earlier import earlier_exam
 from boostdrill.generator.exams.marking_sheets import answer_table, entry_sheet
 from boostdrill.generator.exams.papers import Paper, newcomers, some, versions
 from boostdrill.generator.exams.plan import read_plan
-from boostdrill.generator.exams.printing import Press, Spool, joined_for_duplex, print_papers
+from boostdrill.generator.exams.printing import (
+    Press,
+    Spool,
+    font_advice,
+    joined_for_duplex,
+    print_papers,
+)
 
 _KEY, _ANSWERS, _DUPLEX = "key.json", "answers.html", "print.pdf"
 
@@ -77,12 +83,7 @@ def write_exam(
     deal(exam, seed, stored, new, progress)
     share_points(exam, due)
     messages = _write(press, seed, stored, new, due, force, progress) + messages
-    fonts = [(paper.id, advice) for paper in due if (advice := press.missing_font(paper))]
-    messages += [
-        f"The name of {owner} is left blank. {advice} Then run this again with --reprint {owner}."
-        for owner, advice in fonts
-    ]
-    return messages + (remarks(exam, [*stored, *new]) if new else [])
+    return messages + font_advice(press, due) + (remarks(exam, [*stored, *new]) if new else [])
 
 
 def _with_roster(
@@ -164,6 +165,5 @@ def _strays(press: Press, papers: Sequence[Paper]) -> list[str]:
     others = [*(press.output / "papers").iterdir()]
     others += [press.output / _DUPLEX] if press.format_name != "pdf" else []
     strays = sorted(path.name for path in others if path.is_file() and path not in ours)
-    return [f"These files are from an earlier run, and may not match the key: {some(strays)}."][
-        : len(strays)
-    ]
+    message = f"These files are from an earlier run, and may not match the key: {some(strays)}."
+    return [message] if strays else []

@@ -107,7 +107,7 @@ def _slot(question: object, folder: Path) -> Slot:
         read_problems(folder / source)
     points = table.get("points")
     if points is not None and not (type(points) in (int, float) and 0 < points <= _MOST_POINTS):
-        raise InputError(f"points must be a number above 0 and up to {_MOST_POINTS:,}.")
+        raise InputError(f"points must be a number above 0 and up to {_MOST_POINTS:,}, unquoted.")
     level, same = _one_of(table, "level", LEVELS, "standard"), _typed(table, "same", bool, False)
     return Slot(
         family or None, level, trap or None, points, folder / source if source else None, same

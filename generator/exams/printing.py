@@ -11,8 +11,9 @@ from typing import NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator import formats
 from boostdrill.generator.exams.dealing import Progress
-from boostdrill.generator.exams.papers import Paper
+from boostdrill.generator.exams.papers import Paper, some
 from boostdrill.generator.exams.plan import Plan
+from boostdrill.generator.formats.latex import beyond_pdflatex
 from boostdrill.generator.question import Question
 from boostdrill.generator.workers import parallel_map
 
@@ -90,6 +91,18 @@ def _files(press: Press, paper: Paper) -> dict[Path, bytes]:
     files = formats.document(press.format_name, sheet, path, solutions=False)
     bare = sheet._replace(instructions="")
     return files | formats.document(press.format_name, bare, solutions_path, solutions=True)
+
+
+def font_advice(press: Press, papers: Sequence[Paper]) -> list[str]:
+    if press.format_name == "latex":
+        ids = [p.id for p in papers if p.student and beyond_pdflatex(p.student.name)]
+        advice = "need xelatex or lualatex, and a font that has the name's letters in \\setmainfont"
+        return [f"The papers of {some(ids)} {advice}."] if ids else []
+    lacking = {paper.id: missing for paper in papers if (missing := press.missing_font(paper))}
+    return [
+        f"The name of {owner} is left blank. {missing} Then run this again with --reprint {owner}."
+        for owner, missing in lacking.items()
+    ]
 
 
 def joined_for_duplex(paths: Iterable[Path]) -> bytes:

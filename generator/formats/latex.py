@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import FigureFiles, layout_values
+from boostdrill.generator.formats.pages import FigureFiles, layout_values, own_text
 from boostdrill.generator.markup import convert
 from boostdrill.generator.templating import render
 
@@ -25,6 +25,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _LAST_LATIN_LETTER = "\u017f"
+_NOT_IN_TEX_FONTS = "ĦħĸĿŀŉŦŧſ"
 _PUNCTUATION = "–—‘’“”…€"
 
 
@@ -67,12 +68,17 @@ def _users_text(text: str) -> str:
     return _Latex().text(" ".join(text.split())).replace("--", "-{}-")
 
 
+def beyond_pdflatex(text: str) -> bool:
+    return any(
+        c in _NOT_IN_TEX_FONTS or (c > _LAST_LATIN_LETTER and c not in _PUNCTUATION) for c in text
+    )
+
+
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     figure_file = FigureFiles(path, "pdf")
-    own_text = "".join([sheet.title, sheet.instructions, *(sheet.student or ())])
     values = layout_values(sheet, _to_latex, solutions) | {
         "figure_file": figure_file,
         "text": _users_text,
-        "beyond_latin": any(c > _LAST_LATIN_LETTER and c not in _PUNCTUATION for c in own_text),
+        "beyond_latin": beyond_pdflatex(own_text(sheet)),
     }
     return {path: render("layouts/sheet.tex.j2", values).encode(), **figure_file.files}

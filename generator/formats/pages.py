@@ -114,6 +114,11 @@ def _part_view(
     )
 
 
+def own_text(sheet: Sheet) -> str:
+    """All that the user wrote, which may be in any script."""
+    return "".join([sheet.title, sheet.instructions, *(sheet.student or ())])
+
+
 def layout_values(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> dict[str, Any]:
     paragraphs = re.split(r"\n\s*\n", sheet.instructions)
     return {

@@ -13,7 +13,7 @@ import typst
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import layout_values, svg_figures
+from boostdrill.generator.formats.pages import layout_values, own_text, svg_figures
 from boostdrill.generator.formats.typst_math import string, typst_math
 from boostdrill.generator.markup import convert
 from boostdrill.generator.templating import render
@@ -98,14 +98,18 @@ def _beyond_built_in_fonts(text: str) -> list[str]:
     return [c for c in sorted(set(text)) if c > "\u017f" and not _prints(c, "built-in")]
 
 
+def _script(character: str) -> str:
+    """As the names of the Noto fonts have it."""
+    script = unicodedata.name(character, "unnamed").split()[0]
+    return "CJK" if script in _CJK_SCRIPTS else script.title()
+
+
 def missing_font(text: str) -> str | None:
     """What to install, if no font on this computer can print the text."""
     for character in _beyond_built_in_fonts(text):
         if not _prints(character, "installed"):
-            script = unicodedata.name(character, "unnamed").split()[0]
-            font = "CJK" if script in _CJK_SCRIPTS else script.title()
             is_letter = unicodedata.category(character)[0] in "LM"
-            advice = f"Noto Sans {font}" if is_letter else "Noto Sans Symbols or Noto Emoji"
+            advice = f"Noto Sans {_script(character) if is_letter else 'Symbols or Noto Emoji'}"
             return (
                 f"No installed font has {character} (U+{ord(character):04X}). "
                 f"Install one that does, such as {advice}."
@@ -113,7 +117,7 @@ def missing_font(text: str) -> str | None:
     return None
 
 
-def typeset(source: str) -> bytes:
+def typeset(source: str, *, tagged: bool = False) -> bytes:
     if advice := missing_font(source):
         raise InputError(advice)
     # The built-in fonts are quick to load, and give the same bytes on every computer.
@@ -121,7 +125,7 @@ def typeset(source: str) -> bytes:
     # Text from a string has no places in a file, so Typst reuses what papers have in common.
     main = f'#eval({string(source)}, mode: "markup")'
     try:
-        pdf = compiler.compile(main.encode(), format="pdf", pdf_tags=False)
+        pdf = compiler.compile(main.encode(), format="pdf", pdf_tags=tagged)
     except typst.TypstError as error:
         raise InputError(f"The layout {_LAYOUT} cannot be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)
@@ -136,7 +140,9 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     values = layout_values(sheet, _to_typst, solutions)
     svg = svg_figures(values["questions"])
     values |= {
+        "scripts": sorted(set(map(_script, _beyond_built_in_fonts(own_text(sheet))))),
         "string": lambda text: string(" ".join(text.split())),
         "svg": lambda figure: string(svg(figure).decode()),
     }
-    return {path: typeset(render(_LAYOUT, values))}
+    # Tags serve screen readers, but would nearly treble the size of a class's printed papers.
+    return {path: typeset(render(_LAYOUT, values), tagged=sheet.student is None)}
