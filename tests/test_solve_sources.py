@@ -26,7 +26,7 @@ def read(tmp_path):
         "size,price,age\n1,2.5,7\n0.25,1200,8\n0,-3,9\n",
         "Price\nresponse,price\n\nsize,PRICE,age,,\n1,2.5,7,,\n1/4,1.2e3,8,,\n0,-3,9,,\n",
         "size;price;age\n1;2,5;7\n0,25;1.200;8\n0;-3;9\n",
-        'size,price,age\n1,2.5,7\n.25,"1,200",8\nsize,price,age\n0,-3,9\n',
+        'size,price,age\n1,2.5,7\n.25,"1,200",8\nsize,price,age\n0,\N{MINUS SIGN}3,9\n',
         ",size,price,age\n0,1,2.5,7\n1,0.25,1200,8\n2,0,-3,9\n",
         "Unnamed: 0,size,price,age\n0,1,2.5,7\n1,0.25,1200,8\n2,0,-3,9\n",
         '"","size","price","age"\n"north",1,2.5,7\n"east",0.25,1200,8\n"west",0,-3,9\n',
@@ -59,8 +59,8 @@ def test_a_doubtful_table_is_refused_with_its_place(read, text, message):
 
 def test_the_method_decides_what_the_other_columns_become(read):
     text = "a,b,f,town,y\n1,2,5,north,3\n4,5,6,east,6\n"
-    stumps = read(text, "method=stumps", "columns=B, a", response=None)
-    assert (stumps["x"], stumps["y"]) == ([(2, 1), (5, 4)], [3, 6])
+    rows = read(text, "method=adaboost", "columns=B, a", response=None)
+    assert (rows["x"], rows["y"]) == ([(2, 1), (5, 4)], [3, 6])
     assert read(text, "method=smoother", "columns=b", response=None)["x"] == [2, 5]
     assert read("a,f,y\n1,5,3\n", "start=f", response=None) == {
         "y": [3], "learners": {"a": [1]}, "start": [5],

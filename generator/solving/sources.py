@@ -13,7 +13,6 @@ from boostdrill.generator.solving.tables import Table
 
 _TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
 _PROBLEM_FILES = (".json", ".jsonl", ".toml")
-_METHODS_WITH_FEATURES = ("stumps", "newton-stump", "adaboost")
 _LISTS = ("bounds", "columns")
 
 
@@ -52,9 +51,9 @@ def _table_problem(table: Table, settings: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"{table.path}: name at least one column, and none that is the response.")
     values = table.numbers([table.response, *names, *([start] if start else [])])
     columns = {name: values[name] for name in names}
-    method = str(settings.get("method", "")).lower().replace("_", "-")
+    method = str(settings.get("method", "")).lower()
     problem: dict[str, Any] = {"y": values[table.response]}
-    if method in _METHODS_WITH_FEATURES:
+    if method == "adaboost":
         problem["x"] = list(zip(*columns.values(), strict=True))
     elif method != "smoother":
         problem["learners"] = columns
