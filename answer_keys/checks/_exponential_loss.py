@@ -1,0 +1,17 @@
+"""AdaBoost from its definition as stagewise fitting of the loss exp(-y F)."""
+
+import numpy as np
+
+from boostdrill.answer_keys.checks._squares import Array
+
+
+def weights(y: Array, fit: Array) -> Array:
+    losses = np.exp(-y * fit)
+    shares: Array = losses / losses.sum()
+    return shares
+
+
+def best_step(y: Array, fit: Array, votes: Array) -> float:
+    """Where the derivative of the loss along these votes, a sum of two exponentials, is zero."""
+    losses = np.exp(-y * fit)
+    return float(np.log(losses[votes == y].sum()) - np.log(losses[votes != y].sum())) / 2

@@ -1,0 +1,36 @@
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._exponential_loss import best_step, weights
+from boostdrill.answer_keys.checks._squares import TIE
+
+
+def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
+    y = problem["y"]
+    stumps = [
+        ((low + high) / 2, np.where(column <= low, left, -left))
+        for column in problem["x"].T
+        for low, high in pairwise(sorted(set(column)))
+        for left in (1.0, -1.0)
+    ][:: 1 if conventions["ties"] == "first" else -1]
+    missed = np.array([votes != y for _, votes in stumps])
+    fit = np.zeros_like(y)
+    answers: dict[str, Any] = {}
+    for m in range(1, problem["stages"] + 1):
+        errors = missed @ weights(y, fit)
+        best = int(np.argmax(errors <= errors.min() + TIE))
+        threshold, votes = stumps[best]
+        step = best_step(y, fit, votes)
+        fit = fit + step * votes
+        new = weights(y, fit)
+        answers |= {
+            f"threshold_{m}": threshold,
+            f"error_{m}": errors[best],
+            f"alpha_{m}": step if conventions["alpha"] == "half" else 2 * step,
+            f"weights_{m}": [new[missed[best]][0], new[~missed[best]][0]],
+        }
+    return answers | {"loss": np.exp(-y * fit).mean()}

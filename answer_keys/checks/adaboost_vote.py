@@ -1,0 +1,24 @@
+from collections.abc import Mapping
+
+import numpy as np
+
+from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._exponential_loss import best_step, weights
+from boostdrill.answer_keys.checks._squares import TIE
+
+
+def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
+    y, points = problem["y"], np.vstack([problem["x"], problem["at"]])
+    scores, error = np.zeros(len(points)), None
+    for rule in problem["rules"]:
+        votes = rule["left"] * np.where(points[:, rule["feature"]] <= rule["threshold"], 1.0, -1.0)
+        error = weights(y, scores[:-1]) @ (votes[:-1] != y)
+        scores = scores + best_step(y, scores[:-1], votes[:-1]) * votes
+    labels = np.where(scores >= -TIE, 1, -1)
+    return {
+        "last_error": error,
+        "score": scores[-1] * (1 if conventions["alpha"] == "half" else 2),
+        "prediction": "positive" if labels[-1] > 0 else "negative",
+        "training_error": (labels[:-1] != y).mean(),
+        "bound": np.exp(-y * scores[:-1]).mean(),
+    }

@@ -1,0 +1,73 @@
+"""What the AdaBoost families share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+from boostdrill.answer_keys.closed_forms import Real
+from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.figures import Series, Style
+from boostdrill.generator.solver.exponentials import rounded
+from boostdrill.generator.solver.stumps import Stump
+from boostdrill.generator.work import Unsuitable, Work
+
+ALPHA_MISTAKES = ("alpha-no-half", "alpha-inverted", "alpha-base")
+
+_MOST_POINTS = 12
+_MOST_FEATURES = 2
+_LINES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot")
+
+
+def draw_points(dice: Dice, n: int, features: int) -> tuple[Vec, Mat]:
+    """Labels and points. Two features have ranges apart, so a threshold names its feature."""
+    y = Vec([dice.pick((ONE, -ONE)) for _ in range(n)])
+    if abs(y.total()) > n - 4:
+        raise Unsuitable
+    if features == 1:
+        gaps = [dice.pick((1, 1, 2)) for _ in range(n - 1)]
+        return y, Mat.of([value] for value in accumulate(gaps, initial=dice.integer(0, 4)))
+    across, up = dice.sample(range(1, 10), 5), dice.sample(range(11, 20), 5)
+    cells = dice.sample(range(25), n)
+    return y, Mat.of(sorted((across[cell // 5], up[cell % 5]) for cell in cells))
+
+
+def need_small_data(w: Work, x: Mat, y: Vec) -> None:
+    w.need(len(y) <= _MOST_POINTS, f"An exercise takes at most {_MOST_POINTS} points.")
+    w.need(len(x[0]) <= _MOST_FEATURES, f"An exercise takes at most {_MOST_FEATURES} features.")
+    w.need(set(y) == {ONE, -ONE}, "The labels must be -1 and 1, and both must occur.")
+
+
+def alpha_slips(w: Work, right: Real) -> dict[str, Callable[[], Real]]:
+    """What each slip in the formula makes of an alpha, or of a signed sum of alphas."""
+    return {
+        "alpha_no_half": lambda: right * 2 if w.conventions.alpha == "half" else right / 2,
+        "alpha_inverted": lambda: -right,
+        "alpha_base": lambda: rounded(float(right) / math.log(10)),
+        "alpha_base__two": lambda: rounded(float(right) / math.log(2)),
+    }
+
+
+def labelled_points(x: Mat, y: Vec) -> list[Series]:
+    """One feature is plotted against the label, and two against each other."""
+    places = [(row[0], row[1] if len(row) > 1 else label) for row, label in zip(x, y, strict=True)]
+
+    def group(style: Style, label: Q) -> Series:
+        chosen = [place for place, own in zip(places, y, strict=True) if own == label]
+        return Series(style, [a for a, _ in chosen], [b for _, b in chosen], style)
+
+    return [group("plus", ONE), group("minus", -ONE)]
+
+
+def cuts(x: Mat, stumps: Sequence[Stump]) -> list[Series]:
+    """Each stump's threshold as a line across the picture of `labelled_points`."""
+    columns = [*x.transposed(), Vec([-ONE, ONE])]
+    lines = []
+    for m, (style, ((feature, threshold), _, _)) in enumerate(zip(_LINES, stumps, strict=False), 1):
+        other = columns[1 - feature]
+        margin = (max(other) - min(other)) / 10
+        ends = [min(other) - margin, max(other) + margin], [threshold, threshold]
+        lines.append(Series(style, ends[1 - feature], ends[feature], f"round_{m}"))
+    return lines

@@ -1,0 +1,174 @@
+"""The weighted vote of AdaBoost's stumps, its training error, and the bound on that error."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.closed_forms import Form, Real, log
+from boostdrill.answer_keys.parts import Kind
+from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises import _classification as shared
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot
+from boostdrill.generator.solver import adaboost as ada
+from boostdrill.generator.solver.stumps import Split, Splits, Stump
+from boostdrill.generator.work import Unsuitable, Work
+
+_ROUNDS = 3
+_WORST_ERROR = Q(5, 12)
+
+
+class Rule(NamedTuple):
+    feature: int
+    """Counted from 0."""
+    threshold: Q
+    left: Q
+    """The label up to the threshold."""
+
+    def stump(self) -> Stump:
+        return ada.classifier(Split(self.feature, self.threshold), self.left)
+
+
+class Problem(NamedTuple):
+    y: Vec
+    x: Mat
+    rules: tuple[Rule, ...]
+    at: Vec
+
+
+def draw(dice: Dice) -> Problem:
+    # One size alone would leave the training error only four or five values.
+    n = dice.pick(dice.size((6, 7, 8), (8, 9, 10)))
+    y, x = shared.draw_points(dice, n, dice.by_level(1, 1, 2))
+    splits, weights = Splits(x), Vec.filled(n, Q(1, n))
+    rules: list[Rule] = []
+    errors: list[Q] = []
+    for _ in range(_ROUNDS):
+        rule, error = _draw_rule(dice, splits, ada.split_errors(splits, y, weights), rules, errors)
+        rules, errors = [*rules, rule], [*errors, error]
+        factors = ada.weight_factors(error, ada.odds(error))
+        weights = ada.reweighted(weights, ada.misses(rule.stump(), x, y), factors)
+    at = Vec.of(dice.integer(int(min(c)) - 1, int(max(c)) + 1) for c in x.transposed())
+    return Problem(y, x, tuple(rules), at)
+
+
+def _draw_rule(
+    dice: Dice,
+    splits: Splits,
+    errors: Sequence[tuple[Q, Q]],
+    used: Sequence[Rule],
+    earlier: Sequence[Q],
+) -> tuple[Rule, Q]:
+    """A new split that clearly beats chance and keeps the numbers small."""
+    for split, pair in dice.shuffled(list(zip(splits.all, errors, strict=True))):
+        error = min(pair)
+        is_new = all(rule[:2] != split for rule in used)
+        if is_new and 0 < error <= _WORST_ERROR and error.denominator <= dice.by_level(20, 36, 60):
+            is_bound = dice.level == "standard" and len(used) == _ROUNDS - 1
+            if not is_bound or _denominator(ada.loss_after([*earlier, error])) <= 48:
+                return Rule(*split, ONE if error == pair[0] else -ONE), error
+    raise Unsuitable
+
+
+def _denominator(root: Real) -> int:
+    return (root.summands()[0].coefficient if isinstance(root, Form) else root).denominator
+
+
+def _work_errors(p: Problem, w: Work, stumps: Sequence[Stump]) -> list[Q]:
+    """Each round's weighted error. The hard level asks for the last one."""
+    n = len(p.y)
+    weights, errors = [Vec.filled(n, Q(1, n))], list[Q]()
+    missed = w.step("missed", [ada.misses(stump, p.x, p.y) for stump in stumps])
+    for wrong in missed:
+        error = ada.weighted_error(weights[-1], wrong)
+        w.need(0 < 2 * error < 1, "Each stump must have a weighted error between 0 and 1/2.")
+        errors.append(error)
+        factors = ada.weight_factors(error, ada.odds(error))
+        weights.append(ada.reweighted(weights[-1], wrong, factors))
+    w.step("weights", weights)
+    if w.level != "hard":
+        return w.given("errors", errors)
+    return [*w.given("errors", errors[:-1]), w.ask("last_error", errors[-1])]
+
+
+def work(p: Problem, w: Work) -> None:
+    shared.need_small_data(w, p.x, p.y)
+    w.need(len(p.rules) == _ROUNDS, f"The vote takes {_ROUNDS} stumps.")
+    w.need(all(abs(rule.left) == 1 for rule in p.rules), "A stump predicts -1 or 1.")
+    w.need(len(p.at) == len(p.x[0]), "The new point must have a value for each feature.")
+    w.require(p.at not in p.x and all(p.at[r.feature] != r.threshold for r in p.rules))
+    stumps = w.given("stumps", [rule.stump() for rule in p.rules])
+    errors = w.step("all_errors", _work_errors(p, w, stumps))
+    odds = w.step("odds", list(map(ada.odds, errors)))
+    w.trivial_if(1 in odds)
+    scale = ada.alpha_scale(w.conventions.alpha)
+    has_errors = w.level != "easy"
+    if not has_errors:
+        w.given("alphas", [ada.alpha(error, w.conventions.alpha) for error in errors])
+
+    votes = w.step("votes", Vec([stump.at(p.at) for stump in stumps]))
+    product = w.step("product", ada.vote_odds(errors, votes))
+    w.require(product != 1)
+    right = log(product) * scale
+    score = w.ask(
+        "score",
+        right,
+        kind=Kind.EXPRESSION,
+        majority_vote=votes.total,
+        error_as_weight=(lambda: votes @ Vec(errors)) if has_errors else None,
+        **(shared.alpha_slips(w, right) if has_errors else {}),  # type: ignore[arg-type]
+    )
+    w.ask(
+        "prediction",
+        "positive" if score >= 0 else "negative",
+        options=("positive", "negative"),
+        combines=("score",),
+    )
+
+    ballots = w.step("ballots", [Vec([stump.at(row) for stump in stumps]) for row in p.x])
+    by_ballot = {ballot: ada.vote_odds(errors, ballot) for ballot in set(ballots)}
+    products = w.step("products", [by_ballot[ballot] for ballot in ballots])
+    w.require(1 not in products)
+    is_positive = w.step(
+        "is_positive",
+        [product >= 1 for product in products],
+        majority_vote=lambda: [ballot.total() >= 0 for ballot in ballots],
+        error_as_weight=(lambda: [b @ Vec(errors) >= 0 for b in ballots]) if has_errors else None,
+    )
+    wrong = w.step("wrong", [i for i, label in enumerate(p.y) if is_positive[i] != (label > 0)])
+    w.ask("training_error", Q(len(wrong), len(p.y)), count_for_share=lambda: Q(len(wrong)))
+    if has_errors:
+        bound = ada.loss_after(errors)
+        w.ask(
+            "bound",
+            bound,
+            kind=Kind.EXPRESSION,
+            one_group_normaliser=lambda: bound / 2**_ROUNDS,
+            product_of_errors=lambda: prod(errors, start=ONE),
+        )
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    cuts = shared.cuts(p.x, [rule.stump() for rule in p.rules])
+    series = [*shared.labelled_points(p.x, p.y), *cuts]
+    return [Plot("points", series, in_question=True, whole_x=True)]
+
+
+FAMILY = Family(
+    "adaboost-vote",
+    Problem,
+    draw,
+    work,
+    parts=("last_error", "score", "prediction", "training_error", "bound"),
+    mistakes=(
+        "majority-vote",
+        "error-as-weight",
+        *shared.ALPHA_MISTAKES,
+        "count-for-share",
+        "one-group-normaliser",
+        "product-of-errors",
+    ),
+    core=("majority-vote",),
+    figures=figures,
+)
