@@ -10,8 +10,9 @@ from boostdrill.answer_keys.checks._squares import TIE
 def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     y, points = problem["y"], np.vstack([problem["x"], problem["at"]])
     scores, error = np.zeros(len(points)), None
-    for rule in problem["rules"]:
-        votes = rule["left"] * np.where(points[:, rule["feature"]] <= rule["threshold"], 1.0, -1.0)
+    rules = zip(problem["features"], problem["thresholds"], problem["lefts"], strict=True)
+    for feature, threshold, left in rules:
+        votes = np.where(points[:, feature] <= threshold, left, -left)
         error = weights(y, scores[:-1]) @ (votes[:-1] != y)
         scores = scores + best_step(y, scores[:-1], votes[:-1]) * votes
     labels = np.where(scores >= -TIE, 1, -1)

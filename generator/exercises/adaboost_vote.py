@@ -19,22 +19,19 @@ _ROUNDS = 3
 _WORST_ERROR = Q(5, 12)
 
 
-class Rule(NamedTuple):
-    feature: int
-    """Counted from 0."""
-    threshold: Q
-    left: Q
-    """The label up to the threshold."""
-
-    def stump(self) -> Stump:
-        return ada.classifier(Split(self.feature, self.threshold), self.left)
-
-
 class Problem(NamedTuple):
     y: Vec
     x: Mat
-    rules: tuple[Rule, ...]
+    thresholds: Vec
+    lefts: Vec
+    """Each stump's label up to its threshold."""
     at: Vec
+    features: tuple[int, ...] = (0,) * _ROUNDS
+    """Each stump's column, counted from 0."""
+
+    def stumps(self) -> list[Stump]:
+        rules = zip(self.features, self.thresholds, self.lefts, strict=True)
+        return [ada.classifier(Split(j, threshold), left) for j, threshold, left in rules]
 
 
 def draw(dice: Dice) -> Problem:
@@ -42,32 +39,31 @@ def draw(dice: Dice) -> Problem:
     n = dice.pick(dice.size((6, 7, 8), (8, 9, 10)))
     y, x = shared.draw_points(dice, n, dice.by_level(1, 1, 2))
     splits, weights = Splits(x), Vec.filled(n, Q(1, n))
-    rules: list[Rule] = []
-    errors: list[Q] = []
+    chosen: dict[Stump, Q] = {}
     for _ in range(_ROUNDS):
-        rule, error = _draw_rule(dice, splits, ada.split_errors(splits, y, weights), rules, errors)
-        rules, errors = [*rules, rule], [*errors, error]
-        factors = ada.weight_factors(error, ada.odds(error))
-        weights = ada.reweighted(weights, ada.misses(rule.stump(), x, y), factors)
+        stump, error = _draw_stump(dice, splits, ada.split_errors(splits, y, weights), chosen)
+        chosen[stump] = error
+        weights = ada.next_weights(weights, ada.misses(stump, x, y), error)
     at = Vec.of(dice.integer(int(min(c)) - 1, int(max(c)) + 1) for c in x.transposed())
-    return Problem(y, x, tuple(rules), at)
+    features, thresholds = zip(*[stump.split for stump in chosen], strict=True)
+    return Problem(y, x, Vec(thresholds), Vec([stump.left for stump in chosen]), at, features)
 
 
-def _draw_rule(
-    dice: Dice,
-    splits: Splits,
-    errors: Sequence[tuple[Q, Q]],
-    used: Sequence[Rule],
-    earlier: Sequence[Q],
-) -> tuple[Rule, Q]:
-    """A new split that clearly beats chance and keeps the numbers small."""
+def _draw_stump(
+    dice: Dice, splits: Splits, errors: Sequence[tuple[Q, Q]], earlier: Mapping[Stump, Q]
+) -> tuple[Stump, Q]:
+    """On a new split, clearly better than chance, and with small numbers."""
+    used = [stump.split for stump in earlier]
+    is_bound = dice.level == "standard" and len(used) == _ROUNDS - 1
     for split, pair in dice.shuffled(list(zip(splits.all, errors, strict=True))):
         error = min(pair)
-        is_new = all(rule[:2] != split for rule in used)
-        if is_new and 0 < error <= _WORST_ERROR and error.denominator <= dice.by_level(20, 36, 60):
-            is_bound = dice.level == "standard" and len(used) == _ROUNDS - 1
-            if not is_bound or _denominator(ada.loss_after([*earlier, error])) <= 48:
-                return Rule(*split, ONE if error == pair[0] else -ONE), error
+        if (
+            0 < error <= _WORST_ERROR
+            and error.denominator <= dice.by_level(20, 36, 60)
+            and split not in used
+            and (not is_bound or _denominator(ada.loss_after([*earlier.values(), error])) <= 48)
+        ):
+            return ada.classifier(split, ONE if error == pair[0] else -ONE), error
     raise Unsuitable
 
 
@@ -84,8 +80,7 @@ def _work_errors(p: Problem, w: Work, stumps: Sequence[Stump]) -> list[Q]:
         error = ada.weighted_error(weights[-1], wrong)
         w.need(0 < 2 * error < 1, "Each stump must have a weighted error between 0 and 1/2.")
         errors.append(error)
-        factors = ada.weight_factors(error, ada.odds(error))
-        weights.append(ada.reweighted(weights[-1], wrong, factors))
+        weights.append(ada.next_weights(weights[-1], wrong, error))
     w.step("weights", weights)
     if w.level != "hard":
         return w.given("errors", errors)
@@ -94,11 +89,11 @@ def _work_errors(p: Problem, w: Work, stumps: Sequence[Stump]) -> list[Q]:
 
 def work(p: Problem, w: Work) -> None:
     shared.need_small_data(w, p.x, p.y)
-    w.need(len(p.rules) == _ROUNDS, f"The vote takes {_ROUNDS} stumps.")
-    w.need(all(abs(rule.left) == 1 for rule in p.rules), "A stump predicts -1 or 1.")
+    w.need(len(p.thresholds) == _ROUNDS, f"The vote takes {_ROUNDS} stumps.")
+    w.need(set(p.lefts) <= {ONE, -ONE}, "A stump predicts -1 or 1.")
     w.need(len(p.at) == len(p.x[0]), "The new point must have a value for each feature.")
-    w.require(p.at not in p.x and all(p.at[r.feature] != r.threshold for r in p.rules))
-    stumps = w.given("stumps", [rule.stump() for rule in p.rules])
+    w.require(p.at not in p.x and set(p.at).isdisjoint(p.thresholds))
+    stumps = w.given("stumps", p.stumps())
     errors = w.step("all_errors", _work_errors(p, w, stumps))
     odds = w.step("odds", list(map(ada.odds, errors)))
     w.trivial_if(1 in odds)
@@ -150,7 +145,7 @@ def work(p: Problem, w: Work) -> None:
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
-    cuts = shared.cuts(p.x, [rule.stump() for rule in p.rules])
+    cuts = shared.cuts(p.x, p.stumps())
     series = [*shared.labelled_points(p.x, p.y), *cuts]
     return [Plot("points", series, in_question=True, whole_x=True)]
 

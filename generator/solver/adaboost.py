@@ -71,6 +71,10 @@ def reweighted(weights: Vec, missed: Sequence[bool], factors: Sequence[Q]) -> Ve
     return Vec([w * factors[0 if miss else 1] for w, miss in zip(weights, missed, strict=True)])
 
 
+def next_weights(weights: Vec, missed: Sequence[bool], error: Q) -> Vec:
+    return reweighted(weights, missed, weight_factors(error, odds(error)))
+
+
 def loss_after(errors: Sequence[Q], ratios: Sequence[Q] | None = None) -> Real:
     """The mean exponential loss: the product of each round's Z, 2 sqrt(e (1 - e)) at the odds."""
     square = ONE

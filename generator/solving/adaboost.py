@@ -1,0 +1,112 @@
+"""`adaboost`: rounds of AdaBoost with stumps, exactly while the fractions allow."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from operator import ne
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.solver import adaboost as ada
+from boostdrill.generator.solver.stumps import Stump
+from boostdrill.generator.solving import Method, Outcome
+
+MOST_ROUNDS = 1_000
+MOST_WORK = 10_000_000
+"""Rounds times rows times features."""
+
+_POINTS_BY_HAND, _FEATURES_BY_HAND, _ROUNDS_BY_HAND = 12, 4, 5
+_TIED_VOTE = 1e-11
+
+
+class Problem(NamedTuple):
+    y: Vec
+    x: Mat
+    stages: int = 1
+
+
+def run(p: Problem, conventions: Conventions) -> Outcome:
+    most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(p.x[0])))
+    if not 1 <= p.stages <= most:
+        raise InputError(
+            f"With {len(p.y):,} rows and {len(p.x[0]):,} features, stages must be from 1 to "
+            f"{most:,}, not {p.stages:,}."
+        )
+    y = _labels(p.y)
+    rounds, weights, stopped, is_exact = ada.run(p.x, y, p.stages, conventions.ties)
+    errors = [r.error for r in rounds]
+    votes = list(_votes(rounds, y))
+    fitted = votes[-1] if votes else [1] * len(y)
+    shares = [Q(sum(map(ne, y, vote)), len(y)) for vote in votes]
+    scale = float(ada.alpha_scale(conventions.alpha))
+    result: dict[str, Any] = {
+        "stumps": [_summary(r.stump) | {"tied": list(map(_summary, r.tied))} for r in rounds],
+        "errors": errors if is_exact else list(map(float, errors)),
+        # A stump without error has an infinite alpha, which JSON cannot hold.
+        "alphas": [
+            None if not e else ada.alpha(e, conventions.alpha) if is_exact else scale * _log_odds(e)
+            for e in errors
+        ],
+        "weights": weights if is_exact else list(map(float, weights)),
+        "fitted": fitted,
+        "training_errors": shares,
+        "bound": math.prod(2 * math.sqrt(e * (1 - e)) for e in errors),
+        "stopped": stopped,
+        "exact": is_exact,
+    }
+    is_by_hand = (
+        is_exact
+        and len(y) <= _POINTS_BY_HAND
+        and len(p.x[0]) <= _FEATURES_BY_HAND
+        and len(rounds) <= _ROUNDS_BY_HAND
+    )
+    working = {
+        "labels": y,
+        "rounds": rounds,
+        "history": list(_weights_by_round(rounds, len(y))) if is_by_hand else None,
+        "heaviest": sorted(range(len(y)), key=lambda i: -weights[i])[:5],
+    }
+    return Outcome(result, working)
+
+
+def _labels(y: Vec) -> Vec:
+    other = -1 if -1 in y else 0
+    for i, label in enumerate(y, 1):
+        if label not in (other, 1):
+            raise InputError(f"y, value {i}: labels are -1 and 1, or 0 and 1, not {label}.")
+    return Vec([ONE if label == 1 else -ONE for label in y])
+
+
+def _log_odds(error: Q) -> float:
+    """Without the loss of digits that odds near 1 would bring."""
+    return math.log1p(ada.odds(error) - 1)
+
+
+def _votes(rounds: Sequence[ada.Round], y: Vec) -> Iterator[list[int]]:
+    """The ensemble's predictions after each round. A tied vote goes to +1."""
+    signs, margins = [int(label) for label in y], [0.0] * len(y)
+    for r in rounds:
+        step = _log_odds(r.error) if r.error else math.inf
+        margins = [
+            m - step if miss else m + step for m, miss in zip(margins, r.missed, strict=True)
+        ]
+        yield [1 if m * sign >= -_TIED_VOTE else -1 for m, sign in zip(margins, signs, strict=True)]
+
+
+def _weights_by_round(rounds: Sequence[ada.Round], n: int) -> Iterator[Vec]:
+    weights = Vec.filled(n, Q(1, n))
+    for r in rounds:
+        if r.error:
+            weights = ada.next_weights(weights, r.missed, r.error)
+        yield weights
+
+
+def _summary(stump: Stump) -> dict[str, Any]:
+    feature, threshold = stump.split
+    return {"feature": feature + 1, "threshold": threshold, "left": int(stump.left)}
+
+
+METHOD = Method(Problem, run)
