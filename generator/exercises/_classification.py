@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from functools import cache
 
 from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
@@ -21,14 +21,23 @@ _MOST_FEATURES = 2
 _LINES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot")
 
 
+@cache
+def row_of_points(first: int, n: int) -> Mat:
+    return Mat.of([value] for value in range(first, first + n))
+
+
+def is_mixed(y: Vec) -> bool:
+    """Whether each label occurs at least twice."""
+    return abs(y.total()) <= len(y) - 4
+
+
 def draw_points(dice: Dice, n: int, features: int) -> tuple[Vec, Mat]:
     """Labels and points. Two features have ranges apart, so a threshold names its feature."""
     y = Vec([dice.pick((ONE, -ONE)) for _ in range(n)])
-    if abs(y.total()) > n - 4:
+    if not is_mixed(y):
         raise Unsuitable
     if features == 1:
-        gaps = [dice.pick((1, 1, 2)) for _ in range(n - 1)]
-        return y, Mat.of([value] for value in accumulate(gaps, initial=dice.integer(0, 4)))
+        return y, row_of_points(dice.integer(0, 5), n)
     across, up = dice.sample(range(1, 10), 5), dice.sample(range(11, 20), 5)
     cells = dice.sample(range(25), n)
     return y, Mat.of(sorted((across[cell // 5], up[cell % 5]) for cell in cells))

@@ -1,7 +1,8 @@
 """Rounds of AdaBoost by hand: the stump, its weighted error, alpha and the new weights."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate, product
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real, approximate, sqrt
@@ -14,7 +15,7 @@ from boostdrill.generator.figures import Plot
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.exponentials import rational_exp
 from boostdrill.generator.solver.stumps import Split, Splits, Stump, best_indices
-from boostdrill.generator.work import Work
+from boostdrill.generator.work import Unsuitable, Work
 
 # The parts that a question of one, two or three rounds asks.
 _ASKED = {
@@ -47,20 +48,44 @@ class Round(NamedTuple):
 
 
 def draw(dice: Dice) -> Problem:
+    if dice.level == "hard":
+        y, x = shared.draw_points(dice, dice.size(7, 8), 2)
+        if not _is_clear(ada.run(x, y, 3)):
+            raise Unsuitable
+        return Problem(y, x, 3)
     # One size alone would leave the first error only two or three values.
-    sizes = dice.by_level(
-        dice.size((5, 6), (7, 8, 9)), dice.size((6, 7, 8), (9, 10)), dice.size((7,), (8,))
-    )
-    y, x = shared.draw_points(dice, dice.pick(sizes), dice.by_level(1, 1, 2))
-    return Problem(y, x, dice.by_level(1, 2, 3))
+    stages = 1 if dice.level == "easy" else 2
+    sizes = (5, 6, 7, 8) if stages == 1 else dice.size((6, 7, 8, 9, 10), (8, 9, 10))
+    y = dice.pick(dice.pick(_labels_by_first_error(sizes, stages))) * dice.pick((1, -1))
+    gaps = [dice.pick((1, 1, 2)) for _ in y[1:]]
+    return Problem(y, Mat.of([x] for x in accumulate(gaps, initial=dice.integer(0, 9))), stages)
+
+
+def _is_clear(run: ada.Run) -> bool:
+    return not run.stopped and not any(r.tied for r in run.rounds)
+
+
+@cache
+def _labels_by_first_error(sizes: tuple[int, ...], stages: int) -> list[list[Vec]]:
+    groups: dict[Q, list[Vec]] = {}
+    for n in sizes:
+        for y, error in _clear_labels(n, stages):
+            groups.setdefault(error, []).append(y)
+    return list(groups.values())
+
+
+@cache
+def _clear_labels(n: int, stages: int) -> list[tuple[Vec, Q]]:
+    """Each order of labels along one feature that gives no tie, with its first error."""
+    orders = [Vec((ONE, *rest)) for rest in product((ONE, -ONE), repeat=n - 1)]
+    runs = {y: ada.run(shared.row_of_points(0, n), y, stages) for y in orders if shared.is_mixed(y)}
+    return [(y, run.rounds[0].error) for y, run in runs.items() if _is_clear(run)]
 
 
 def work(p: Problem, w: Work) -> None:
     shared.need_small_data(w, p.x, p.y)
     w.need(p.stages in _ASKED, f"An exercise takes 1 to {len(_ASKED)} rounds.")
     w.need(w.step("splits", _splits(p.x).all), "No feature varies, so there is no stump.")
-    if w.drawing:
-        _require_clear_rounds(p, w)
     n = len(p.y)
     weights, rounds = Vec.filled(n, Q(1, n)), w.step("rounds", list[Round]())
     for m in range(1, p.stages + 1):
@@ -69,13 +94,7 @@ def work(p: Problem, w: Work) -> None:
     if "loss" in _ASKED[p.stages]:
         loss = ada.loss_after([r.error for r in rounds], [r.odds for r in rounds])
         w.ask("loss", loss, kind=Kind.EXPRESSION, risk_scale=lambda: loss * n)
-        w.step("normalisers", [ada.loss_after([r.error]) for r in rounds])
-
-
-def _require_clear_rounds(p: Problem, w: Work) -> None:
-    """Most draws hold a tie, and a plain run finds it long before the worked one would."""
-    rounds = ada.run(p.x, p.y, p.stages)
-    w.require(not rounds.stopped and not any(r.tied for r in rounds.rounds))
+        w.step("normalisers", [ada.normaliser(r.error) for r in rounds])
 
 
 def _work_round(p: Problem, w: Work, m: int, weights: Vec) -> Round:

@@ -17,6 +17,8 @@ from boostdrill.generator.work import Unsuitable, Work
 
 _ROUNDS = 3
 _WORST_ERROR = Q(5, 12)
+_OFFSET = Q(1, 5)
+"""Keeps the new point off the data and off every threshold."""
 
 
 class Problem(NamedTuple):
@@ -44,7 +46,7 @@ def draw(dice: Dice) -> Problem:
         stump, error = _draw_stump(dice, splits, ada.split_errors(splits, y, weights), chosen)
         chosen[stump] = error
         weights = ada.next_weights(weights, ada.misses(stump, x, y), error)
-    at = Vec.of(dice.integer(int(min(c)) - 1, int(max(c)) + 1) for c in x.transposed())
+    at = Vec([dice.pick(column) + dice.pick((-_OFFSET, _OFFSET)) for column in x.transposed()])
     features, thresholds = zip(*[stump.split for stump in chosen], strict=True)
     return Problem(y, x, Vec(thresholds), Vec([stump.left for stump in chosen]), at, features)
 
@@ -92,7 +94,6 @@ def work(p: Problem, w: Work) -> None:
     w.need(len(p.thresholds) == _ROUNDS, f"The vote takes {_ROUNDS} stumps.")
     w.need(set(p.lefts) <= {ONE, -ONE}, "A stump predicts -1 or 1.")
     w.need(len(p.at) == len(p.x[0]), "The new point must have a value for each feature.")
-    w.require(p.at not in p.x and set(p.at).isdisjoint(p.thresholds))
     stumps = w.given("stumps", p.stumps())
     errors = w.step("all_errors", _work_errors(p, w, stumps))
     odds = w.step("odds", list(map(ada.odds, errors)))

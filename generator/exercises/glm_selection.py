@@ -1,6 +1,7 @@
 """One step of forward selection and of orthogonal matching pursuit under a link function."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, log
@@ -72,6 +73,7 @@ def _pursuit_scores(p: Problem, sums: Vec) -> dict[Name, Q]:
     return {x: c * c / p.sizes[j] for (x, j), c in zip(p.candidates().items(), sums, strict=True)}
 
 
+@lru_cache(maxsize=8)
 def _forward_scores(p: Problem) -> dict[Name, Q]:
     groups = p.groups()
     return {x: -groups.refit_value([*range(p.selected), j]) for x, j in p.candidates().items()}

@@ -63,7 +63,7 @@ def draw(dice: Dice) -> Problem:
     reach = max(2, 24 // unit)
     y = dice.vector(n, -(reach // 2), reach) * unit + Vec.filled(n, Q(dice.integer(0, unit - 1)))
     if dice.level == "hard":
-        return Problem(y, x, kernel, bandwidth, 3, dice.size(Q(1, 2), ONE), dice.integer(1, n))
+        return Problem(y, x, kernel, bandwidth, 3, dice.size(ONE, Q(1, 2)), dice.integer(1, n))
     is_shrunk = dice.trap == "forgot-shrinkage" or dice.by_level(0, dice.size(1, 0), 0)
     return Problem(y, x, kernel, bandwidth, 2, dice.pick((Q(1, 2), Q(3, 4))) if is_shrunk else ONE)
 

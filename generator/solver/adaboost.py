@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import gcd
 from typing import Literal, NamedTuple, TypeVar
 
@@ -54,6 +55,7 @@ def alpha_scale(convention: str) -> Q:
     return Q(1, 2) if convention == "half" else ONE
 
 
+@lru_cache(maxsize=512)
 def alpha(error: Q, convention: str = "half") -> Real:
     return log(odds(error)) * alpha_scale(convention)
 
@@ -81,6 +83,11 @@ def loss_after(errors: Sequence[Q], ratios: Sequence[Q] | None = None) -> Real:
     for error, ratio in zip(errors, ratios or list(map(odds, errors)), strict=True):
         square *= (error * ratio + 1 - error) ** 2 / ratio
     return sqrt(square)
+
+
+@lru_cache(maxsize=512)
+def normaliser(error: Q) -> Real:
+    return loss_after([error])
 
 
 def vote_odds(errors: Sequence[Q], votes: Sequence[Q]) -> Q:

@@ -25,10 +25,12 @@ class Block(NamedTuple):
     mean: Q
 
 
+@lru_cache(maxsize=1024)
 def link(model: Model, mean: Q) -> Real:
     return log(mean / (1 - mean) if model == "logistic" else mean)
 
 
+@lru_cache(maxsize=1024)
 def inverse_link(model: Model, predictor: Real) -> Q:
     growth = rational_exp(predictor)
     return growth / (1 + growth) if model == "logistic" else growth
