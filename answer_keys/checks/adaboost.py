@@ -25,12 +25,14 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
         best = int(np.argmax(errors <= errors.min() + TIE))
         threshold, votes = stumps[best]
         step = best_step(y, fit, votes)
-        fit = fit + step * votes
-        new = weights(y, fit)
+        old, fit = weights(y, fit), fit + step * votes
+        pair = [missed[best].argmax(), missed[best].argmin()]
+        new = weights(y, fit)[pair]
         answers |= {
             f"threshold_{m}": threshold,
             f"error_{m}": errors[best],
             f"alpha_{m}": step if conventions["alpha"] == "half" else 2 * step,
-            f"weights_{m}": [new[missed[best]][0], new[~missed[best]][0]],
+            f"weights_{m}": new,
+            f"factors_{m}": new / old[pair],
         }
     return answers | {"loss": np.exp(-y * fit).mean()}

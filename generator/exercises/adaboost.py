@@ -17,9 +17,10 @@ from boostdrill.generator.solver.exponentials import rational_exp
 from boostdrill.generator.solver.stumps import Split, Splits, Stump, best_indices
 from boostdrill.generator.work import Unsuitable, Work
 
-# The parts that a question of one, two or three rounds asks.
+# The parts that a question of one, two or three rounds asks. Few one-round problems have new
+# weights with small denominators, so those ask for the factors.
 _ASKED = {
-    1: ("threshold_1", "error_1", "alpha_1", "weights_1"),
+    1: ("threshold_1", "error_1", "alpha_1", "factors_1"),
     2: ("threshold_1", "alpha_1", "weights_1", "threshold_2", "error_2", "loss"),
     3: ("threshold_1", "threshold_2", "threshold_3", "error_3", "alpha_3", "loss"),
 }
@@ -55,7 +56,7 @@ def draw(dice: Dice) -> Problem:
         return Problem(y, x, 3)
     # One size alone would leave the first error only two or three values.
     stages = 1 if dice.level == "easy" else 2
-    sizes = (5, 6, 7, 8) if stages == 1 else dice.size((6, 7, 8, 9, 10), (8, 9, 10))
+    sizes = dice.size((6, 7, 8, 9, 10), (8, 9, 10))
     y = dice.pick(dice.pick(_labels_by_first_error(sizes, stages))) * dice.pick((1, -1))
     gaps = [dice.pick((1, 1, 2)) for _ in y[1:]]
     return Problem(y, Mat.of([x] for x in accumulate(gaps, initial=dice.integer(0, 9))), stages)
@@ -121,9 +122,10 @@ def _work_round(p: Problem, w: Work, m: int, weights: Vec) -> Round:
     w.need(2 * error != 1, f"No stump beats chance in round {m}.")
     alpha, ratio = _ask_alpha(p, w, m, error)
     factors = Vec(ada.weight_factors(error, ratio))
-    if f"weights_{m}" in _ASKED[p.stages]:
-        factors = _ask_weights(w, error, ratio, n) * n
-        w.trivial_if(factors[0] == factors[1])
+    for name, unit in ((f"factors_{m}", ONE), (f"weights_{m}", Q(1, n))):
+        if name in _ASKED[p.stages]:
+            factors = _ask_update(w, name, error, ratio, unit) / unit
+            w.trivial_if(factors[0] == factors[1])
     return Round(weights, errors, stump, bool(tied), missed, error, ratio, alpha, factors)
 
 
@@ -154,18 +156,18 @@ def _ask_alpha(p: Problem, w: Work, m: int, error: Q) -> tuple[Real, Q]:
     return alpha, rational_exp(alpha / ada.alpha_scale(w.conventions.alpha))
 
 
-def _ask_weights(w: Work, error: Q, ratio: Q, n: int) -> Vec:
-    """After round 1: the weight of a missed point, and that of any other."""
+def _ask_update(w: Work, name: str, error: Q, ratio: Q, unit: Q) -> Vec:
+    """What the update makes of the weight `unit` at a missed point, and at any other."""
     is_half = w.conventions.alpha == "half"
 
     def rescaled(by: Any) -> Vec:
-        return Vec(ada.weight_factors(error, by)) / n
+        return Vec(ada.weight_factors(error, by)) * unit
 
     def not_rescaled() -> Vec:
-        return Vec([ratio, ONE]) / n * (sqrt(1 / ratio) if is_half else ONE)  # type: ignore[operator]
+        return Vec([ratio, ONE]) * unit * (sqrt(1 / ratio) if is_half else ONE)  # type: ignore[operator]
 
     return w.ask(
-        "weights_1",
+        name,
         rescaled(ratio),
         unnormalised_weights=not_rescaled,
         reversed_update=lambda: rescaled(1 / ratio),

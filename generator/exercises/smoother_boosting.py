@@ -54,7 +54,8 @@ _CONVERGING: tuple[_Design, ...] = (
 
 def draw(dice: Dice) -> Problem:
     n = dice.size(3, 4, 4, 4)
-    designs = [d for d in dice.pick((_DIVERGING, _CONVERGING)) if len(d[2]) == n - 1]
+    # The diverging designs have fewer traces, so the variety filter turns more of them away.
+    designs = [d for d in dice.pick((_DIVERGING, _DIVERGING, _CONVERGING)) if len(d[2]) == n - 1]
     kernel, bandwidth, gaps = dice.pick(designs)
     x = design(1, dice.pick((gaps, gaps[::-1])))
     hat = smoothers.hat_matrix(x, kernel, bandwidth)
@@ -63,7 +64,7 @@ def draw(dice: Dice) -> Problem:
     reach = max(2, 24 // unit)
     y = dice.vector(n, -(reach // 2), reach) * unit + Vec.filled(n, Q(dice.integer(0, unit - 1)))
     if dice.level == "hard":
-        return Problem(y, x, kernel, bandwidth, 3, dice.size(ONE, Q(1, 2)), dice.integer(1, n))
+        return Problem(y, x, kernel, bandwidth, 3, dice.size(Q(1, 2), ONE), dice.integer(1, n))
     is_shrunk = dice.trap == "forgot-shrinkage" or dice.by_level(0, dice.size(1, 0), 0)
     return Problem(y, x, kernel, bandwidth, 2, dice.pick((Q(1, 2), Q(3, 4))) if is_shrunk else ONE)
 
