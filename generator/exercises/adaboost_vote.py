@@ -146,7 +146,8 @@ def work(p: Problem, w: Work) -> None:
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
-    cuts = shared.cuts(p.x, p.stumps())
+    # The legend has room for the labels or for the stumps, and the question names the stumps.
+    cuts = [line._replace(style="dashed", label="") for line in shared.cuts(p.x, p.stumps())]
     series = [*shared.labelled_points(p.x, p.y), *cuts]
     return [Plot("points", series, in_question=True, whole_x=True)]
 

@@ -139,7 +139,7 @@ FAMILY = Family(
         "half-bandwidth",
         "ignored-window",
     ),
-    core=("unnormalised-kernel",),
+    core=("unnormalised-kernel", "column-normalised"),
     method="smoother",
     implied={"stages": 1},
     figures=figures,

@@ -1,7 +1,7 @@
 """Boosting a linear smoother: the fit, its degrees of freedom, and whether it converges."""
 
 from collections.abc import Callable, Mapping
-from math import lcm
+from math import hypot, lcm
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
@@ -141,8 +141,8 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         Series("line", p.x, steps["fit"], "last"),
     ]
     run = smoothers.boost(steps["hat"], p.y, _STAGES_PLOTTED, p.shrinkage)
-    squares = [(p.y - stage.fit) @ (p.y - stage.fit) for stage in run]
-    course = Series("joined", range(1, _STAGES_PLOTTED + 1), squares)
+    lengths = [hypot(*map(float, p.y - stage.fit)) for stage in run]
+    course = Series("joined", range(1, _STAGES_PLOTTED + 1), lengths)
     return [Plot("fits", fits, whole_x=True), Plot("course", [course], whole_x=True)]
 
 
