@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from math import gcd
 from typing import Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, Q, Vec
@@ -14,6 +15,8 @@ from boostdrill.generator.solver import regression_losses as losses
 from boostdrill.generator.solver.line_search import line_search
 from boostdrill.generator.work import Work
 
+_LARGEST_DENOMINATOR = 4
+_TRIES_FOR_A_PLAIN_STEP = 50
 _FLAT = "A whole interval of coefficients is best under {} loss, so there is no single answer."
 
 
@@ -28,14 +31,29 @@ class Problem(NamedTuple):
 def draw(dice: Dice) -> Problem:
     n = dice.by_level(4, 4, 5)
     values = dice.by_level((1, 1, 2, 3), (-2, -1, 1, 1, 2), (-2, -1, 1, 1, 2, 3))
-    learner = Vec.of([dice.pick(values) for _ in range(n)])
-    r = list(learner * dice.pick((-3, -2, -1, 1, 2, 3)) + dice.vector(n, -3, 3))
-    r[dice.integer(0, n - 1)] = Q(dice.pick((-1, 1)) * dice.integer(14, 24))
+    delta = dice.integer(2, 4 if dice.level == "standard" else 3)
+    for _ in range(_TRIES_FOR_A_PLAIN_STEP):
+        learner = [dice.pick(values) for _ in range(n)]
+        slope, side = dice.pick((-4, -3, -2, -1, 1, 2, 3, 4)), dice.pick((-1, 1))
+        r = [slope * h + dice.integer(-3, 3) for h in learner[1:]]
+        if dice.level != "standard" or _has_plain_step(
+            r, learner[1:], side * delta * learner[0], delta
+        ):
+            break
+    rows = dice.shuffled(list(zip([side * dice.integer(14, 24), *r], learner, strict=True)))
+    residual, column = map(Vec.of, zip(*rows, strict=True))
     start = shared.draw_start(dice, n, zero=dice.level == "easy")
-    data = start + Vec(r), start, Learners.numbered([learner])
-    if dice.level == "easy":
-        return Problem(*data, "absolute")
-    return Problem(*data, "huber", Q(dice.integer(2, 4 if dice.level == "standard" else 3)))
+    data = start + residual, start, Learners.numbered([column])
+    return Problem(*data, "absolute") if dice.level == "easy" else Problem(*data, "huber", Q(delta))
+
+
+def _has_plain_step(r: list[int], learner: list[int], pull: int, delta: int) -> bool:
+    """A quick test that the outlier's pull gives a short fraction and clips no other residual."""
+    pairs = list(zip(r, learner, strict=True))
+    top, s = pull + sum(x * h for x, h in pairs), sum(h * h for h in learner)
+    return s // gcd(top, s) <= _LARGEST_DENOMINATOR and all(
+        x and abs(x * s - top * h) < delta * s for x, h in pairs
+    )
 
 
 def work(p: Problem, w: Work) -> None:
@@ -66,7 +84,7 @@ def work(p: Problem, w: Work) -> None:
         mean_for_median=lambda: step.beta,
         unweighted_median=lambda: Vec(losses.weighted_median([(x, ONE) for x, _ in ratios])).mean(),
     )
-    w.require(beta)
+    w.require(beta not in (0, step.beta))
     if p.delta:
         beta = _ask_huber(w, r, learner, p.delta, pseudo)
     w.trivial_if(beta == 0)
@@ -86,7 +104,7 @@ def _ask_huber(w: Work, r: Vec, learner: Vec, delta: Q, pseudo: Vec) -> Q:
     loss = losses.huber(delta)
     best, high = loss.minimisers(r, learner)
     w.need(best == high, _FLAT.format("Huber"))
-    w.require(best.denominator <= 4)
+    w.require(best.denominator <= _LARGEST_DENOMINATOR)
     corners = losses.huber_corners(r, learner, delta)
     index = bisect_left(corners, best)
     ends = corners[index - 1 : index + 1]

@@ -11,6 +11,8 @@ from sympy.polys.matrices import DomainMatrix
 
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
 
+_FEW_ROWS = 6
+
 
 class Fit(NamedTuple):
     coefficients: Vec
@@ -27,12 +29,19 @@ def from_domain(matrix: DomainMatrix) -> Mat:
     return Mat(map(Vec, matrix.to_list()))
 
 
+def _reduced(rows: Sequence[Sequence[Q]]) -> tuple[DomainMatrix, tuple[int, ...]]:
+    # On a few rows, choosing a method takes SymPy longer than the elimination.
+    method = "GJ_dense" if len(rows) <= _FEW_ROWS else "auto"
+    reduced, pivots = to_domain(rows).rref(method=method)
+    return reduced, pivots
+
+
 def gram(columns: Sequence[Vec]) -> Mat:
     return Mat([Vec([a @ b for b in columns]) for a in columns])
 
 
 def are_independent(columns: Sequence[Vec]) -> bool:
-    return bool(to_domain(columns).rank() == len(columns))
+    return len(_reduced(columns)[1]) == len(columns)
 
 
 def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
@@ -42,7 +51,7 @@ def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
 
 def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
     """One solution of a consistent system, and whether it is the only one."""
-    reduced, pivots = to_domain([(*row, b) for row, b in zip(matrix, right, strict=True)]).rref()
+    reduced, pivots = _reduced([(*row, b) for row, b in zip(matrix, right, strict=True)])
     unknowns = len(matrix[0])
     if unknowns in pivots:
         raise ZeroDivisionError("the system has no solution")
