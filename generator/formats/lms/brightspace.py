@@ -1,0 +1,106 @@
+"""A Brightspace question library: a section for each family, of Fill in the Blanks questions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boostdrill.generator.formats import Sheet, Written
+from boostdrill.generator.formats.lms.composer import Composer, Group, digest
+from boostdrill.generator.formats.lms.formulas import mathml_2
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
+from boostdrill.generator.formats.lms.packages import xml_file, zipped
+from boostdrill.generator.formats.lms.qti12 import material, metadata
+from boostdrill.generator.formats.lms.spellings import BOX_WIDTH
+from boostdrill.generator.formats.pages import points_text
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+_NAMESPACE = 'xmlns:d2l_2p0="http://desire2learn.com/xsd/d2lcp_v2p0"'
+_BOX = "\0"
+
+
+def bank(sheet: Sheet, path: Path) -> Written:
+    library, gaps, sections = _Library(sheet), {}, []
+    for group in library.groups():
+        items = []
+        for question, worth in group.members:
+            asked = split(question.parts)
+            items.append(library.item(question, asked, group, worth))
+            gaps[question.label] = library.records(question, asked)
+        title = f"{library.title}: {group.title}" if sheet.title else group.title
+        ident = f"SECT_{group.members[0][0].label}"
+        sections.append(
+            f'\n<section ident="{ident}" title="{escape(title)}">{"".join(items)}</section>'
+        )
+    name = digest("".join(gaps))
+    files = {
+        "imsmanifest.xml": xml_file(
+            f'<manifest identifier="D2L_{name}" {_NAMESPACE} xmlns="http://www.imsglobal.org/xsd/imscp_v1p1">'
+            '<resources><resource identifier="res_question_library" type="webcontent" '
+            'd2l_2p0:material_type="d2lquestionlibrary" d2l_2p0:link_target="" '
+            'href="questiondb.xml" title="Question Library"/></resources></manifest>'
+        ),
+        "questiondb.xml": xml_file(
+            f'<questestinterop {_NAMESPACE}><objectbank ident="QLIB_{name}">{"".join(sections)}'
+            "</objectbank></questestinterop>"
+        ),
+    }
+    return Written({path: zipped(files | library.picture_files())}, gaps)
+
+
+class _Library(Composer):
+    # The text between two boxes is HTML of its own, so no element may span a box.
+    line = "{}<br/>"
+
+    def math(self, tex: str, display: bool) -> str:
+        return mathml_2(tex, display)
+
+    def box(self, question: Question, gap: Gap) -> str:
+        return _BOX
+
+    def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
+        name = f"QUES_{question.label}"
+        first, *texts = self.question(question, asked).split(_BOX)
+        flow, outcomes, conditions = [material(first)], [], []
+        for gap, text, percent in zip(all_gaps(asked), texts, _percents(asked), strict=True):
+            blank = f"{name}_B{gap.number}"
+            flow.append(
+                f'<response_str ident="{blank}_STR" rcardinality="Single">'
+                f'<render_fib rows="1" columns="{BOX_WIDTH}" prompt="Box" fibtype="String">'
+                f'<response_label ident="{blank}_ANS"/></render_fib></response_str>{material(text)}'
+            )
+            outcomes.append(
+                f'<decvar vartype="Integer" minvalue="0" maxvalue="100" varname="Blank_{gap.number}"/>'
+            )
+            conditions.append(
+                f'<respcondition><conditionvar><varequal respident="{blank}_ANS" case="no">'
+                f"{escape(gap.pattern, quote=False)}</varequal><var_extension>"
+                "<d2l_2p0:answer_is_regexp>yes</d2l_2p0:answer_is_regexp></var_extension>"
+                f'</conditionvar><setvar action="Set">{percent:.2f}</setvar></respcondition>'
+            )
+        fields = {
+            "qmd_computerscored": "yes",
+            "qmd_questiontype": "Fill in the Blanks",
+            "qmd_weighting": points_text(worth),
+        }
+        return (
+            f'\n<item ident="OBJ_{question.label}" label="{name}" d2l_2p0:page="1" '
+            f'title="{escape(group.title)} {question.label}">{metadata("qti_metadatafield", fields)}'
+            f"<presentation><flow>{''.join(flow)}</flow></presentation><resprocessing>"
+            f"<outcomes>{''.join(outcomes)}</outcomes>{''.join(conditions)}</resprocessing>"
+            f'<itemfeedback ident="{name}">{material(self.solution(question, asked))}</itemfeedback>'
+            "</item>"
+        )
+
+
+def _percents(asked: Sequence[Asked]) -> list[float]:
+    """Each box's share to two decimals. Rounding the running total keeps the sum at 100."""
+    total = sum(item.part.points for item in asked)
+    shares = [item.part.points / len(item.gaps) / total for item in asked for _ in item.gaps]
+    marks = [round(100 * reached, 2) for reached in accumulate(shares, initial=0.0)]
+    return [after - before for before, after in pairwise(marks)]

@@ -1,0 +1,236 @@
+"""A question and its solution as HTML. Each system says how it spells math and its boxes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind, Mistake, is_polynomial
+from boostdrill.answer_keys.policy import SIGNIFICANT_DIGITS
+from boostdrill.generator.figures import Figure
+from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
+from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
+from boostdrill.generator.formats.plain import to_plain
+from boostdrill.generator.markup import to_html
+from boostdrill.generator.templating import render
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+LONGEST_TITLE = 200
+_CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
+_CELL = re.compile(r'<(t[dh])(?: style="([^"]*)")?>')
+_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Group(NamedTuple):
+    """The variants from which an LMS draws one, each with its worth."""
+
+    name: str
+    title: str
+    members: list[tuple[Question, float]]
+
+
+class Picture(NamedTuple):
+    name: str
+    alt: str
+    png: bytes
+    in_question: bool
+
+
+def users_text(text: str) -> str:
+    return " ".join(_NOT_IN_XML.sub(" ", text).split())
+
+
+def digest(content: str | bytes) -> str:
+    data = content.encode() if isinstance(content, str) else content
+    return blake2b(data, digest_size=12).hexdigest()
+
+
+class Composer:
+    line = "<p>{}</p>"
+    """What goes round a line of boxes."""
+    picture_folder = "images/"
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        # Templates can be swapped between banks, so these caches last for one bank only.
+        self.html = lru_cache(maxsize=2048)(self._html)
+        self.say = lru_cache(maxsize=256)(self._say)
+        self.title = users_text(sheet.title) or self.say("collection")
+        if len(self.title) > LONGEST_TITLE:
+            raise InputError(
+                f"The title of a question bank has at most {LONGEST_TITLE} characters."
+            )
+        self._pictures = _draw(sheet.questions) if sheet.figures else {}
+
+    def math(self, tex: str, display: bool) -> str:
+        raise NotImplementedError
+
+    def box(self, question: Question, gap: Gap) -> str:
+        raise NotImplementedError
+
+    def is_typed(self, question: Question, gap: Gap) -> bool:
+        """Whether a choice is typed, for want of a list to pick from."""
+        return True
+
+    def polish(self, html: str) -> str:
+        """The systems' own styles leave a table without rules or room."""
+        if "<table>" not in html:
+            return html
+        html = html.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
+        return _CELL.sub(rf'<\1 style="{_CELL_STYLE}\2">', html)
+
+    def groups(self) -> list[Group]:
+        found: dict[str, Group] = {}
+        for index, question in enumerate(self.sheet.questions):
+            name = f"{question.family.name}-{question.level}"
+            if name not in found:
+                found[name] = Group(
+                    name, f"{to_plain(question.words.title)} ({question.level})", []
+                )
+            found[name].members.append((question, self.sheet.worth(index)))
+        return list(found.values())
+
+    def pictures(self, question: Question, in_question: bool | None = None) -> list[Picture]:
+        drawn = self._pictures.get(question.label, ())
+        return [picture for picture in drawn if in_question in (None, picture.in_question)]
+
+    def picture_files(self) -> dict[str, bytes]:
+        return {f"images/{p.name}": p.png for drawn in self._pictures.values() for p in drawn}
+
+    def question(self, question: Question, asked: Sequence[Asked]) -> str:
+        heading = self._html(self._say("heading", label=question.label), True)
+        blocks = [f"<p>{heading}</p>"]
+        if self.sheet.codes and question.code:
+            blocks.append(self._html(self._say("code", code=question.code)))
+        if self.sheet.instructions:
+            blocks.append(f"<p>{escape(users_text(self.sheet.instructions))}</p>")
+        blocks += [self._html(question.words.stem), *self._images(question, in_question=True)]
+        if any(not part.options for part in question.parts):
+            rule = self.say("numbers", fewest=SIGNIFICANT_DIGITS, most=MOST_STATED_DIGITS)
+            blocks.append(self.html(rule))
+        for item in asked:
+            prompt = f"**({item.letter})** {question.words.prompt(item.part)}"
+            form = self._form(question, item.gaps[0])
+            is_one_paragraph = "\n\n" not in prompt
+            blocks.append(
+                self.html(f"{prompt} {form}" if is_one_paragraph else f"{prompt}\n\n{form}")
+            )
+            blocks.append(
+                self.choice(question, item) if item.part.options else self._numbers(question, item)
+            )
+        return "".join(blocks)
+
+    def choice(self, question: Question, item: Asked) -> str:
+        words, part = question.words, item.part
+        listed = "".join(
+            f"<li><strong>{self.html(words.value(option), True)}</strong>: {self.html(text, True)}</li>"
+            for option in part.options
+            if (text := words.option(part, option))
+        )
+        box = self.line.format(self.box(question, item.gaps[0]))
+        return f"<ul>{listed}</ul>{box}" if listed else box
+
+    def solution(
+        self,
+        question: Question,
+        asked: Sequence[Asked],
+        is_told: Callable[[Mistake], bool] = lambda mistake: False,
+    ) -> str:
+        """The working, and each mistake that `is_told` by no box's own feedback."""
+        words, mistakes = question.words, dict[str, str]()
+        for item in asked:
+            for mistake in item.part.mistakes:
+                if mistake.name not in mistakes and not is_told(mistake):
+                    mistakes[mistake.name] = self._say(
+                        "mistake",
+                        letter=item.letter,
+                        value=words.value(mistake.value) or "none",
+                        feedback=words.feedback(mistake.name),
+                    )
+        blocks = [self.html(self.say("solution")), self._html(words.solution)]
+        blocks += self._images(question, in_question=False)
+        if mistakes:
+            listed = "".join([f"<li>{self._html(text, True)}</li>" for text in mistakes.values()])
+            blocks += [self.html(self.say("mistakes")), f"<ul>{listed}</ul>"]
+        return "".join(blocks)
+
+    def option_texts(self, question: Question, gap: Gap) -> dict[str, str]:
+        """Each option by the plain text that a student picks or types."""
+        if self.is_typed(question, gap):
+            return {typed_name(option): str(option) for option in gap.part.options}
+        return {to_plain(question.words.value(option)): str(option) for option in gap.part.options}
+
+    def records(self, question: Question, asked: Sequence[Asked]) -> list[dict[str, Any]]:
+        return [gap.record(self.option_texts(question, gap)) for gap in all_gaps(asked)]
+
+    def _form(self, question: Question, gap: Gap) -> str:
+        part = gap.part
+        if part.options and self.is_typed(question, gap):
+            names = tuple(f"`{typed_name(option)}`" for option in part.options)
+            return self.say(f"form_{part.kind}", names=names)
+        if part.kind is Kind.CHOICES:
+            return self.say("form_ticks")
+        if len(gap.keys) > 1:
+            return self.say("form_joined", count=len(gap.keys))
+        if part.kind is Kind.EXPRESSION:
+            return self.say("form_polynomial" if part.shape else "form_expression")
+        return ""
+
+    def _numbers(self, question: Question, item: Asked) -> str:
+        boxes, shape = [self.box(question, gap) for gap in item.gaps], item.part.shape
+        if is_polynomial(item.part.answer):
+            powers = ["", "$\\beta$", *(f"$\\beta^{degree}$" for degree in range(2, len(boxes)))]
+            terms = [f"{b} {self.html(p, True)}" for b, p in zip(boxes, powers, strict=True)]
+            return self.line.format(" + ".join(terms))
+        if len(shape) < 2:
+            return self.line.format(_in_a_row(boxes))
+        width = len(boxes) // shape[0]
+        return "".join(
+            self.line.format(
+                f"{self.html(self.say('row', number=row + 1), True)} "
+                + _in_a_row(boxes[row * width : (row + 1) * width])
+            )
+            for row in range(shape[0])
+        )
+
+    def _images(self, question: Question, *, in_question: bool) -> list[str]:
+        return [
+            f'<p><img src="{self.picture_folder}{p.name}" alt="{escape(p.alt)}" width="480"/></p>'
+            for p in self.pictures(question, in_question)
+        ]
+
+    def _html(self, markdown: str, inline: bool = False) -> str:
+        return self.polish(to_html(markdown, self.math, inline=inline))
+
+    @staticmethod
+    def _say(block: str, **values: Any) -> str:
+        return render("lms/words.md.j2", values, block)
+
+
+def _in_a_row(boxes: Sequence[str]) -> str:
+    return f"( {' , '.join(boxes)} )" if len(boxes) > 1 else boxes[0]
+
+
+def _draw(questions: Iterable[Question]) -> dict[str, list[Picture]]:
+    from boostdrill.generator.plotting import images
+
+    figures: list[tuple[str, Figure]] = [
+        (question.label, figure)
+        for question in questions
+        for in_question in (True, False)
+        for figure in question.words.figures(in_question=in_question)
+    ]
+    pictures: dict[str, list[Picture]] = {}
+    for (label, figure), png in zip(figures, images([f for _, f in figures], "png"), strict=True):
+        # Named by its content, a solution's figure cannot be found from the question's label.
+        picture = Picture(f"{digest(png)}.png", to_plain(figure.alt), png, figure.plot.in_question)
+        pictures.setdefault(label, []).append(picture)
+    return pictures

@@ -1,0 +1,88 @@
+"""A part as the boxes that an LMS can mark: one for each number, or one for a choice."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.closed_forms import Form, Real, coefficients
+from boostdrill.answer_keys.parts import Kind, Part, Value, entries, is_polynomial
+from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.formats.lms import spellings
+
+
+class Gap(NamedTuple):
+    part: Part
+    number: int
+    """From 1, through the whole question."""
+    keys: Sequence[Real] = ()
+    """The numbers that go in the box: none for a choice, and several only to save boxes."""
+    entry: int = 0
+    """Where the first of them stands among the part's entries."""
+
+    @property
+    def accepted(self) -> tuple[str, ...]:
+        """The typed texts that earn the mark."""
+        part = self.part
+        if len(self.keys) == 1:
+            return spellings.listed(self.keys[0])
+        if self.keys:
+            return spellings.joined(self.keys)
+        if part.kind is Kind.CHOICES:
+            return spellings.selections(right_options(part))
+        return tuple(text for name in right_options(part) for text in spellings.selections([name]))
+
+    @property
+    def pattern(self) -> str:
+        is_number = len(self.keys) == 1
+        return spellings.pattern(self.keys[0]) if is_number else spellings.any_of(self.accepted)
+
+    def record(self, options: Mapping[str, str]) -> dict[str, Any]:
+        """What the key file says of this gap. `options` names each option by its text."""
+        part = self.part
+        is_whole = not part.shape or len(self.keys) == len(entries(part.answer)) > 1
+        record: dict[str, Any] = {"part": part.name, "entry": None if is_whole else self.entry}
+        if len(self.keys) > 1:
+            record["count"] = len(self.keys)
+        return record | {"options": dict(options)} if options else record
+
+
+class Asked(NamedTuple):
+    """A part with its letter and its gaps."""
+
+    part: Part
+    letter: str
+    gaps: list[Gap]
+
+
+def split(parts: Sequence[Part], joined: Sequence[str] = ()) -> list[Asked]:
+    """The parts named in `joined` have one box for a vector, or for each row of a matrix."""
+    asked, number = [], 1
+    for index, part in enumerate(parts):
+        numbers, step = entries(part.answer), part.shape[-1] if part.name in joined else 1
+        gaps = [
+            Gap(part, number + place, numbers[start : start + step], start)
+            for place, start in enumerate(range(0, len(numbers) or 1, step))
+        ]
+        asked.append(Asked(part, chr(ord("a") + index), gaps))
+        number += len(gaps)
+    return asked
+
+
+def all_gaps(asked: Sequence[Asked]) -> list[Gap]:
+    return [gap for item in asked for gap in item.gaps]
+
+
+def right_options(part: Part) -> list[str]:
+    """In the order listed: every option of a selection, or each of the tied best."""
+    right = part.answer if isinstance(part.answer, frozenset) else (part.answer, *part.tied)
+    return [option for option in part.options if option in right]
+
+
+def wrong_entries(part: Part, value: Value) -> Sequence[Real]:
+    """A mistake's value, box by box. Empty if it does not fit the part's boxes."""
+    count = len(entries(part.answer))
+    if is_polynomial(part.answer) and isinstance(value, Q | Form):
+        value = coefficients(value, count)
+    numbers = entries(value)
+    return numbers if len(numbers) == count else ()

@@ -1,0 +1,198 @@
+"""Moodle XML: a category for each family, and a cloze question for each variant.
+
+Numbers go in SHORTANSWER gaps that list their spellings, since NUMERICAL reads 2/3 as 2.
+"""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from itertools import zip_longest
+from math import lcm
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boostdrill.answer_keys.closed_forms import Real
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind, entries
+from boostdrill.generator import catalogue
+from boostdrill.generator.formats import Sheet, Written
+from boostdrill.generator.formats.lms import spellings
+from boostdrill.generator.formats.lms.composer import Composer, Group, Picture
+from boostdrill.generator.formats.lms.formulas import safe_tex
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, right_options, split, wrong_entries
+from boostdrill.generator.formats.plain import to_plain
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+# Moodle prints a much longer gap as text, key included.
+_LONGEST_GAP_BYTES = 90_000
+_IN_GAP = str.maketrans({"}": "\\}", "#": "\\#", "~": "&#126;", "&": "&#38;"})
+_EMOTICON = r"\([ynh]\)|[8B:;]-\)|:[()]"
+_ANY_EMOTICON = re.compile(_EMOTICON)
+_MATH_OR_EMOTICON = re.compile(rf"\\\(.*?\\\)|\\\[.*?\\\]|({_EMOTICON})")
+
+
+def bank(sheet: Sheet, path: Path) -> Written:
+    cloze, gaps = _Cloze(sheet), {}
+    pieces = [b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n']
+    for group in cloze.groups():
+        pieces.append(_category(cloze.title, group.title).encode())
+        for question, _ in group.members:
+            asked = split(question.parts)
+            pieces.append(cloze.xml(question, asked, group).encode())
+            gaps[question.label] = cloze.records(question, asked)
+    return Written({path: b"".join([*pieces, b"</quiz>\n"])}, gaps)
+
+
+class _Cloze(Composer):
+    picture_folder = "@@PLUGINFILE@@/"
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        keys = {key for q in sheet.questions for p in q.parts for key in entries(p.answer)}
+        lengths = [len(text) for key in keys for text in spellings.stated(key)]
+        # A box is as wide as its longest alternative, so every box gets one of the same length.
+        self._filler = "~%0%" + "x" * max([spellings.BOX_WIDTH, *lengths])
+        self._weights: dict[str, int] = {}
+        self._feedback: dict[str, str] = {}
+
+    def xml(self, question: Question, asked: Sequence[Asked], group: Group) -> str:
+        # Weights are whole numbers, and a part's gaps share its points.
+        unit = lcm(*[len(item.gaps) for item in asked])
+        self._weights = {a.part.name: a.part.points * unit // len(a.gaps) for a in asked}
+        self._feedback = {}
+        text = self.question(question, asked)
+        solution = self.solution(question, asked, lambda mistake: mistake.name in self._feedback)
+        family = question.family.name
+        tags = dict.fromkeys([family, catalogue.topic_of(family), question.level])
+        return (
+            f'<question type="cloze"><name><text>{escape(group.title)} {question.label}</text></name>'
+            f"<idnumber>{question.label}</idnumber>\n"
+            f"{_field('questiontext', text, _files(self.pictures(question, True)))}"
+            f"{_field('generalfeedback', solution, _files(self.pictures(question, False)))}"
+            f"<penalty>0.3333333</penalty>\n{self._hints(question, asked)}"
+            f"<tags>{''.join([f'<tag><text>{escape(tag)}</text></tag>' for tag in tags])}</tags>"
+            "</question>\n"
+        )
+
+    def math(self, tex: str, display: bool) -> str:
+        return f"\\[{safe_tex(tex)}\\]" if display else f"\\({safe_tex(tex)}\\)"
+
+    def polish(self, html: str) -> str:
+        return _without_emoticons(super().polish(html))
+
+    def is_typed(self, question: Question, gap: Gap) -> bool:
+        return False
+
+    def box(self, question: Question, gap: Gap) -> str:
+        if gap.part.kind is Kind.CHOICES:
+            body = self._check_boxes(question, gap)
+        else:
+            body = self._number(question, gap) if gap.keys else self._dropdown(question, gap)
+        if len(body.encode()) > _LONGEST_GAP_BYTES:
+            raise InputError(
+                f"{question.family.name}, part {gap.part.name}: the answers and their feedback "
+                f"are longer than the {_LONGEST_GAP_BYTES:,} bytes that a Moodle gap holds."
+            )
+        return f"{{{self._weights[gap.part.name]}:{body}}}"
+
+    def _number(self, question: Question, gap: Gap) -> str:
+        part, accepted = gap.part, gap.accepted
+        causes: dict[Real, str | None] = {}
+        for name, value, _ in part.mistakes:
+            numbers = wrong_entries(part, value)
+            if numbers and (number := numbers[gap.entry]) != gap.keys[0]:
+                # An entry that two mistakes share tells neither.
+                causes[number] = name if causes.get(number, name) == name else None
+        hedge = f"{_pop_up(self.say('likely'))} " if part.shape else ""
+        wrong = [
+            f"~%0%{text}#{hedge}{self._told(question, cause)}"
+            for number, cause in causes.items()
+            if cause
+            for text in spellings.usual(number)
+            if text not in accepted
+        ]
+        return f"SHORTANSWER:={'~='.join(accepted)}{''.join(wrong)}{self._filler}"
+
+    def _dropdown(self, question: Question, gap: Gap) -> str:
+        right = right_options(gap.part)
+        causes = {mistake.value: mistake.name for mistake in gap.part.mistakes}
+        return "MULTICHOICE:" + "~".join(
+            ("=" if option in right else "%0%")
+            + _in_gap(escape(text, quote=False))
+            + (f"#{self._told(question, causes[option])}" if option in causes else "")
+            for text, option in self.option_texts(question, gap).items()
+        )
+
+    def _check_boxes(self, question: Question, gap: Gap) -> str:
+        right = right_options(gap.part)
+        if not right:
+            raise InputError(
+                f"{question.family.name}, part {gap.part.name}: no option is right, and Moodle's "
+                "check boxes need one that is. Change the problem, or choose another format."
+            )
+        # The right options share the gap's mark. One wrong tick cancels them all, down to zero.
+        return "MULTIRESPONSE:" + "~".join(
+            ("=" if option in right else "%-100%") + _in_gap(escape(text, quote=False))
+            for text, option in self.option_texts(question, gap).items()
+        )
+
+    def _told(self, question: Question, mistake: str) -> str:
+        if mistake not in self._feedback:
+            self._feedback[mistake] = _pop_up(question.words.feedback(mistake))
+        return self._feedback[mistake]
+
+    def _hints(self, question: Question, asked: Sequence[Asked]) -> str:
+        """Moodle's hints belong to the whole question, so each holds one hint for every part."""
+        by_part = [
+            [f"**({item.letter})** {hint}" for hint in question.words.hints(item.part)]
+            for item in asked
+        ]
+        return "".join(
+            _field("hint", "".join(map(self.html, filter(None, hints))), "<shownumcorrect/>")
+            for hints in zip_longest(*by_part)
+        )
+
+
+def _category(*names: str) -> str:
+    # "//" is a slash inside a name. Moodle trims the space that parts it from the next level.
+    levels = [re.sub("^/|/$", r" \g<0> ", name).replace("/", "//") for name in names]
+    path = escape("/".join(["top", *levels]))
+    return f'<question type="category"><category><text>{path}</text></category></question>\n'
+
+
+def _field(tag: str, html: str, extra: str) -> str:
+    text = html.replace("]]>", "]]&gt;")
+    return f'<{tag} format="html"><text><![CDATA[{text}]]></text>{extra}</{tag}>\n'
+
+
+def _files(pictures: Sequence[Picture]) -> str:
+    return "".join(
+        f'<file name="{name}" path="/" encoding="base64">{b64encode(png).decode()}</file>'
+        for name, png in {picture.name: picture.png for picture in pictures}.items()
+    )
+
+
+@lru_cache(maxsize=1024)
+def _pop_up(markdown: str) -> str:
+    """A gap's feedback, in which Moodle typesets no TeX."""
+    return _in_gap(_without_emoticons(escape(" ".join(to_plain(markdown).split()), quote=False)))
+
+
+def _in_gap(html: str) -> str:
+    text = html.translate(_IN_GAP)
+    return f"{text[:-1]}&#92;" if text.endswith("\\") else text
+
+
+def _without_emoticons(html: str) -> str:
+    """Outside math, Moodle would show the `(h)` of `f(h)` as a heart."""
+    if not _ANY_EMOTICON.search(html):
+        return html
+    return _MATH_OR_EMOTICON.sub(
+        lambda found: f'<span class="nolink">{found[1]}</span>' if found[1] else found[0], html
+    )

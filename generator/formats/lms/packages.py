@@ -1,0 +1,24 @@
+"""Zip packages with the same bytes every time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_UNIX, _READABLE_FILE = 3, 0o100644 << 16
+
+
+def xml_file(root: str) -> bytes:
+    return f"{_DECLARATION}{root}\n".encode()
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = ZipInfo(name)  # Dated 1 January 1980.
+            entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE
+            archive.writestr(entry, content, ZIP_DEFLATED, compresslevel=3)
+    return buffer.getvalue()

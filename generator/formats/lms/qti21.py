@@ -1,0 +1,263 @@
+"""A QTI 2.1 package: an item for each variant, and a test that draws one from each family.
+
+Responses are strings, since a float cannot take 1/6. A part is marked as a whole.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boostdrill.answer_keys.closed_forms import Real
+from boostdrill.answer_keys.parts import Kind, Part, Value
+from boostdrill.generator.formats import Sheet, Written
+from boostdrill.generator.formats.lms import spellings
+from boostdrill.generator.formats.lms.composer import Composer, Group, digest
+from boostdrill.generator.formats.lms.formulas import mathml_2
+from boostdrill.generator.formats.lms.gaps import (
+    Asked,
+    Gap,
+    all_gaps,
+    right_options,
+    split,
+    wrong_entries,
+)
+from boostdrill.generator.formats.lms.packages import xml_file, zipped
+from boostdrill.generator.templating import render
+
+if TYPE_CHECKING:
+    from boostdrill.generator.question import Question
+
+_NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
+_STYLE_SHEET = "style.css"
+_ALIGNED = re.compile(r'style="text-align: (\w+)"')
+
+
+def bank(sheet: Sheet, path: Path) -> Written:
+    items, gaps, files, resources = _Items(sheet), {}, {}, []
+    groups = items.groups()
+    for group in groups:
+        for question, worth in group.members:
+            asked, name = split(question.parts), _item_name(question)
+            files[f"{name}.xml"] = xml_file(items.item(question, asked, group, worth))
+            gaps[question.label] = items.records(question, asked)
+            used = [_STYLE_SHEET, *(f"images/{p.name}" for p in items.pictures(question))]
+            listed = "".join(f'<file href="{file}"/>' for file in dict.fromkeys(used))
+            resources.append(_resource(name, "item", listed))
+    name = f"test-{digest(''.join(gaps))}"
+    needs = "".join(f'<dependency identifierref="{_item_name(q)}"/>' for q in sheet.questions)
+    manifest = (
+        f'<manifest xmlns="http://www.imsglobal.org/xsd/imscp_v1p1" identifier="manifest-{name}">'
+        "<metadata><schema>QTIv2.1</schema><schemaversion>2.0</schemaversion></metadata>"
+        f"<organizations/><resources>{_resource(name, 'test', needs)}{''.join(resources)}"
+        "</resources></manifest>"
+    )
+    package = {
+        "imsmanifest.xml": xml_file(manifest),
+        f"{name}.xml": xml_file(_test(name, items.title, groups)),
+        _STYLE_SHEET: render("lms/qti.css", {}).encode(),
+    }
+    return Written({path: zipped(package | files | items.picture_files())}, gaps)
+
+
+class _Items(Composer):
+    def math(self, tex: str, display: bool) -> str:
+        return mathml_2(tex, display)
+
+    def polish(self, html: str) -> str:
+        """The schema has no `style`. OpenOlat knows this class, and the style sheet tells others."""
+        html = re.sub(r'<ol start="\d+">', "<ol>", html)
+        return _ALIGNED.sub(r'align="\1"', html.replace("<table>", '<table class="b_grid">'))
+
+    def is_typed(self, question: Question, gap: Gap) -> bool:
+        return False
+
+    def option_texts(self, question: Question, gap: Gap) -> dict[str, str]:
+        return {_choice_name(gap.part, option): str(option) for option in gap.part.options}
+
+    def box(self, question: Question, gap: Gap) -> str:
+        width = spellings.BOX_WIDTH
+        return (
+            f'<textEntryInteraction responseIdentifier="R{gap.number}" expectedLength="{width}"/>'
+        )
+
+    def choice(self, question: Question, item: Asked) -> str:
+        words, part, choices = question.words, item.part, []
+        for option in part.options:
+            name, statement = self.html(words.value(option), True), words.option(part, option)
+            text = f"{name}: {self.html(statement, True)}" if statement else name
+            choices.append(
+                f'<simpleChoice identifier="{_choice_name(part, option)}">{text}</simpleChoice>'
+            )
+        return (
+            f'<choiceInteraction responseIdentifier="R{item.gaps[0].number}" shuffle="false" '
+            f'maxChoices="{int(part.kind is Kind.CHOICE)}">{"".join(choices)}</choiceInteraction>'
+        )
+
+    def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
+        outcomes = [_outcome("SCORE", "float", 0), _outcome("MAXSCORE", "float", worth)]
+        outcomes += [_outcome(f"FEEDBACK_{item.letter}", "identifier") for item in asked]
+        rules = [_set("SCORE", _value("float", 0)), _set("SOLUTION", _value("identifier", "shown"))]
+        feedback, told = [], set()
+        for item in asked:
+            part, outcome = item.part, f"FEEDBACK_{item.letter}"
+            branches = {
+                name: tests
+                for name in dict.fromkeys(mistake.name for mistake in part.mistakes)
+                if (tests := _gives(item, [m.value for m in part.mistakes if m.name == name]))
+            }
+            rules.append(_marking(item, outcome, worth * part.points / question.points, branches))
+            for name in branches:
+                text = self.html(f"**({item.letter})** {question.words.feedback(name)}")
+                feedback.append(_modal(outcome, f"mistake-{name}", text))
+            told.update(branches)
+        solution = self.solution(question, asked, lambda mistake: mistake.name in told)
+        return (
+            f'<assessmentItem {_NAMESPACE} identifier="{_item_name(question)}" '
+            f'title="{escape(group.title)} {question.label}" adaptive="false" timeDependent="false">\n'
+            f"{''.join(map(_declaration, all_gaps(asked)))}{''.join(outcomes)}"
+            f'{_outcome("SOLUTION", "identifier")}<stylesheet href="{_STYLE_SHEET}" type="text/css"/>\n'
+            f"<itemBody>{self.question(question, asked)}</itemBody>\n"
+            f"<responseProcessing>{''.join(rules)}</responseProcessing>\n"
+            f"{''.join(feedback)}{_modal('SOLUTION', 'shown', solution)}</assessmentItem>"
+        )
+
+
+def _item_name(question: Question) -> str:
+    return f"item-{question.label}"
+
+
+def _choice_name(part: Part, option: str) -> str:
+    return f"{part.name}-{part.options.index(option) + 1}"
+
+
+def _declaration(gap: Gap) -> str:
+    part, right = gap.part, right_options(gap.part)
+    if gap.keys:
+        kind, content = 'cardinality="single" baseType="string"', _number_key(gap.keys[0])
+    else:
+        is_several = part.kind is Kind.CHOICES
+        kind = f'cardinality="{"multiple" if is_several else "single"}" baseType="identifier"'
+        shown = right if is_several else right[:1]
+        values = "".join(f"<value>{_choice_name(part, option)}</value>" for option in shown)
+        content = f"<correctResponse>{values}</correctResponse>" if values else ""
+    return (
+        f'<responseDeclaration identifier="R{gap.number}" {kind}>{content}</responseDeclaration>\n'
+    )
+
+
+@lru_cache(maxsize=4096)
+def _number_key(key: Real) -> str:
+    """The mapping serves an engine that reads the pattern's anchors as ordinary characters."""
+    texts = spellings.stated(key)
+    mapped = "".join([f'<mapEntry mapKey="{text}" mappedValue="1"/>' for text in texts])
+    return (
+        f"<correctResponse><value>{texts[0]}</value></correctResponse>"
+        f'<mapping defaultValue="0">{mapped}</mapping>'
+    )
+
+
+def _marking(item: Asked, outcome: str, worth: float, mistakes: dict[str, str]) -> str:
+    part = item.part
+    if part.options:
+        is_right = _gives(item, [part.answer, *part.tied])
+    else:
+        is_right = _joined("and", [_is_key(gap) for gap in item.gaps])
+    award = _set("SCORE", f'<sum><variable identifier="SCORE"/>{_value("float", worth)}</sum>')
+    others = [
+        f"<responseElseIf>{test}{_set(outcome, _value('identifier', f'mistake-{name}'))}</responseElseIf>"
+        for name, test in mistakes.items()
+    ]
+    return (
+        f"\n<responseCondition><responseIf>{is_right}{award}"
+        f"{_set(outcome, _value('identifier', 'right'))}</responseIf>{''.join(others)}"
+        f"<responseElse>{_set(outcome, _value('identifier', 'wrong'))}</responseElse></responseCondition>"
+    )
+
+
+def _is_key(gap: Gap) -> str:
+    is_mapped = f'<gt><mapResponse identifier="R{gap.number}"/>{_value("float", 0)}</gt>'
+    return f"<or>{is_mapped}{_matches(gap, gap.keys[0])}</or>"
+
+
+def _matches(gap: Gap, number: Real) -> str:
+    return f'<patternMatch pattern="{spellings.pattern(number)}">{_response(gap)}</patternMatch>'
+
+
+def _gives(item: Asked, values: Sequence[Value]) -> str:
+    """The test that a part's answer is one of `values`. Empty if none fits its boxes."""
+    part, tests, response = item.part, [], _response(item.gaps[0])
+    for value in values:
+        if isinstance(value, str | frozenset):
+            chosen = [value] if isinstance(value, str) else sorted(value)
+            if not chosen:
+                tests.append(f"<isNull>{response}</isNull>")
+            elif set(chosen) <= set(part.options):
+                names = "".join(_value("identifier", _choice_name(part, name)) for name in chosen)
+                wanted = names if isinstance(value, str) else f"<multiple>{names}</multiple>"
+                tests.append(f"<match>{response}{wanted}</match>")
+        elif numbers := wrong_entries(part, value):
+            tests.append(_joined("and", list(map(_matches, item.gaps, numbers))))
+    return _joined("or", tests)
+
+
+def _joined(operator: str, tests: Sequence[str]) -> str:
+    return f"<{operator}>{''.join(tests)}</{operator}>" if len(tests) > 1 else "".join(tests)
+
+
+def _response(gap: Gap) -> str:
+    return f'<variable identifier="R{gap.number}"/>'
+
+
+def _value(kind: str, value: object) -> str:
+    return f'<baseValue baseType="{kind}">{value}</baseValue>'
+
+
+def _set(outcome: str, expression: str) -> str:
+    return f'<setOutcomeValue identifier="{outcome}">{expression}</setOutcomeValue>'
+
+
+def _outcome(name: str, kind: str, default: float | None = None) -> str:
+    value = "" if default is None else f"<defaultValue><value>{default}</value></defaultValue>"
+    return (
+        f'<outcomeDeclaration identifier="{name}" cardinality="single" baseType="{kind}">'
+        f"{value}</outcomeDeclaration>"
+    )
+
+
+def _modal(outcome: str, name: str, html: str) -> str:
+    return (
+        f'<modalFeedback outcomeIdentifier="{outcome}" identifier="{name}" showHide="show">'
+        f"{html}</modalFeedback>\n"
+    )
+
+
+def _resource(name: str, kind: str, content: str) -> str:
+    return (
+        f'\n<resource identifier="{name}" type="imsqti_{kind}_xmlv2p1" href="{name}.xml">'
+        f'<file href="{name}.xml"/>{content}</resource>'
+    )
+
+
+def _test(name: str, title: str, groups: Sequence[Group]) -> str:
+    sections = [
+        f'\n<assessmentSection identifier="section-{group.name}" title="{escape(group.title)}" '
+        'visible="true"><selection select="1"/>'
+        + "".join(
+            f'<assessmentItemRef identifier="{item}" href="{item}.xml"/>'
+            for item in (_item_name(question) for question, _ in group.members)
+        )
+        + "</assessmentSection>"
+        for group in groups
+    ]
+    total = _set("SCORE", '<sum><testVariables variableIdentifier="SCORE"/></sum>')
+    return (
+        f'<assessmentTest {_NAMESPACE} identifier="{name}" title="{escape(title)}">'
+        f"{_outcome('SCORE', 'float')}"
+        '<testPart identifier="part" navigationMode="nonlinear" submissionMode="individual">'
+        f"{''.join(sections)}</testPart><outcomeProcessing>{total}</outcomeProcessing></assessmentTest>"
+    )
