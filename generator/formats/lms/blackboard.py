@@ -25,7 +25,8 @@ _IN_LINE = str.maketrans({"[": "&#91;", "]": "&#93;", "\t": " ", "\n": " ", "\r"
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    upload, gaps, uploads, crowded = _Upload(sheet._replace(figures=False)), {}, {}, {}
+    upload = _Upload(sheet._replace(figures=False))
+    gaps, uploads, crowded = {}, {}, dict[str, None]()
     for group in upload.groups():
         lines = []
         for question, _ in group.members:

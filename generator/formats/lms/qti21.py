@@ -102,7 +102,7 @@ class _Items(Composer):
         outcomes = [_outcome("SCORE", "float", 0), _outcome("MAXSCORE", "float", worth)]
         outcomes += [_outcome(f"FEEDBACK_{item.letter}", "identifier") for item in asked]
         rules = [_set("SCORE", _value("float", 0)), _set("SOLUTION", _value("identifier", "shown"))]
-        feedback, told = [], set()
+        feedback, told = [], set[str]()
         for item in asked:
             part, outcome = item.part, f"FEEDBACK_{item.letter}"
             branches = {

@@ -62,7 +62,7 @@ def usual(value: Real) -> tuple[str, ...]:
 @lru_cache(maxsize=_CACHED_VALUES)
 def pattern(value: Real) -> str:
     """An anchored pattern, in the syntax that XML Schema, JavaScript, Java and .NET share."""
-    size = abs(value)
+    size = -value if value < 0 else value
     decimals = [*_decimals(size), *_shortened(size, [_SETTLED_DIGITS])]
     padded = set(decimals)
     choices = [text.replace("/", " */ *") for text in _fractions(size, _MATCHED_MULTIPLES)]
@@ -77,7 +77,7 @@ def pattern(value: Real) -> str:
         place = min(magnitude(exact) - _SETTLED_DIGITS + 1, -1)
         settled = decimal_text(min(shortenings(exact, place)), -place)
         choices.append(_decimal_pattern(settled) + "[0-9]*")
-    sign = "[−-]" if approximate(value) < 0 else "[+]?"
+    sign = "[−-]" if value < 0 else "[+]?"
     return f"^( *{sign}({'|'.join(_unique(choices))}) *)$"
 
 
