@@ -81,6 +81,12 @@ class Model(NamedTuple):
     def residual(self) -> Vec:
         return self._fit()[1]
 
+    @property
+    def newest_part(self) -> Vec:
+        """What the last learner selected adds to the span of the earlier ones."""
+        *earlier, last = [self.learners[name] for name in self.selected]
+        return least_squares(tuple(earlier), last).residual if earlier else last
+
     def _fit(self) -> tuple[Vec, Vec]:
         columns = tuple([self.learners[name] for name in self.selected])
         return least_squares(columns, self.y)[:2] if columns else (Vec(), self.y)
