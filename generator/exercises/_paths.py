@@ -1,0 +1,116 @@
+"""What the families on coefficient paths share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import cycle, islice, product
+
+from boostdrill.answer_keys.rationals import Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.figures import Series, Style
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.linear import least_squares
+from boostdrill.generator.solver.paths import Knot, Rule, knots
+from boostdrill.generator.work import Unsuitable, Work
+
+_MOST_ROWS, _MOST_COLUMNS = 12, 6
+_STYLES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot", "joined", "joined-open")
+_MOST_DETERMINANT = 12
+
+
+@cache
+def _columns(n: int) -> list[Vec]:
+    return [
+        Vec.of(x) for x in product((-1, 0, 1, 2), repeat=n) if 0 < sum(v * v for v in x) <= n + 3
+    ]
+
+
+def any_column(dice: Dice, n: int) -> Vec:
+    return dice.pick(_columns(n))
+
+
+@cache
+def _partners(x: Vec, *, turning: bool) -> list[Vec]:
+    """Columns that overlap `x`; if `turning`, by enough to send its coefficient back."""
+    s = x @ x
+    return [
+        other
+        for other in _columns(len(x))
+        if (overlap := abs(x @ other))
+        and (overlap > (length := other @ other)) == turning
+        and overlap != length
+        and 0 < s * length - overlap**2 <= _MOST_DETERMINANT
+    ]
+
+
+def overlapping_pair(dice: Dice, n: int, *, turning: bool) -> list[Vec]:
+    """A coefficient turns back only when a shorter column overlaps its own by more than itself."""
+    while True:
+        first = any_column(dice, n)
+        if partners := _partners(first, turning=turning):
+            return [first, dice.pick(partners)]
+
+
+def orthogonal_columns(dice: Dice, n: int, count: int) -> list[Vec]:
+    chosen, left = list[Vec](), _columns(n)
+    while len(chosen) < count:
+        if not left:
+            raise Unsuitable
+        chosen.append(dice.pick(left))
+        left = [x for x in left if not x @ chosen[-1]]
+    return chosen
+
+
+def round_values(low: Q, high: Q) -> list[Q]:
+    """The whole numbers strictly between the two, or failing that the halves."""
+    for parts in (1, 2):
+        candidates = [Q(k, parts) for k in range(int(low * parts), int(high * parts) + 1)]
+        if found := [value for value in candidates if low < value < high]:
+            return found
+    raise Unsuitable
+
+
+# Drawing and every mistake ask for the same path again.
+@lru_cache(maxsize=16)
+def first_knots(columns: tuple[Vec, ...], y: Vec, rule: Rule, count: int) -> Sequence[Knot]:
+    return list(islice(knots(columns, y, rule), count))
+
+
+def need_small(w: Work, y: Vec, learners: Learners) -> None:
+    w.need(
+        len(y) <= _MOST_ROWS and 2 <= len(learners) <= _MOST_COLUMNS,
+        f"A path by hand takes 2 to {_MOST_COLUMNS} columns and at most {_MOST_ROWS} rows.",
+    )
+
+
+def need_single_events(w: Work, path: Sequence[Knot]) -> None:
+    """At each of these knots, exactly one column joins the tie or reaches zero."""
+    before: tuple[int, ...] = ()
+    for knot in path:
+        changed = set(knot.tied).difference(before)
+        changed.update(j for j in before if not knot.coefficients[j])
+        w.need(
+            len(changed) == 1 and knot.active != before,
+            f"Columns tie at lambda = {knot.lambda_}. `boostdrill solve` can work such a path.",
+        )
+        before = knot.active
+
+
+def require_independent(w: Work, y: Vec, columns: tuple[Vec, ...]) -> None:
+    if w.drawing:
+        w.require(least_squares(columns, y).is_unique)
+
+
+def are_orthogonal(columns: Sequence[Vec]) -> bool:
+    return not any(x @ other for j, x in enumerate(columns) for other in columns[:j])
+
+
+def path_series(y: Vec, learners: Learners, rule: Rule, style: Style | None = None) -> list[Series]:
+    """Each coefficient against lambda: in its own style under its name, or all in `style`."""
+    path = list(knots(learners.values(), y, rule))
+    lambdas = [knot.lambda_ for knot in path]
+    return [
+        Series(style or own, lambdas, [knot.coefficients[j] for knot in path], name)
+        for j, (name, own) in enumerate(zip(learners, cycle(_STYLES)))
+    ]
