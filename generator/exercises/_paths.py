@@ -10,13 +10,14 @@ from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Series, Style
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.linear import least_squares
+from boostdrill.generator.solver.linear import combine, least_squares
 from boostdrill.generator.solver.paths import Knot, Rule, knots
 from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_ROWS, _MOST_COLUMNS = 12, 6
 _STYLES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot", "joined", "joined-open")
 _MOST_DETERMINANT = 12
+_TRIES = 40
 
 
 @cache
@@ -60,6 +61,32 @@ def orthogonal_columns(dice: Dice, n: int, count: int) -> list[Vec]:
         chosen.append(dice.pick(left))
         left = [x for x in left if not x @ chosen[-1]]
     return chosen
+
+
+def response(dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int) -> Vec:
+    """One that the first column fits first, ahead by less than `lead` in its coefficient.
+
+    If `turning`, the second joins on the side that sends the first one's coefficient back.
+    """
+    s, overlap = pair[0] @ pair[0], pair[0] @ pair[1]
+    for _ in range(_TRIES):
+        y = dice.vector(len(pair[0]), -9, 9)
+        first, second = y @ pair[0], y @ pair[1]
+        is_turned = (second * s - first * overlap) * first * overlap > 0
+        if 0 < abs(first) - abs(second) < lead * s and (is_turned or not turning):
+            return y
+    raise Unsuitable
+
+
+def late_column(dice: Dice, pair: Sequence[Vec], y: Vec, passed: Sequence[Knot]) -> Vec:
+    """A third column that stays out of the pair's path as far as the last of these knots."""
+    limits = [(y - combine(knot.coefficients, pair), knot.lambda_) for knot in passed]
+    limits.append((y, abs(y @ pair[0])))
+    for _ in range(_TRIES):
+        x = any_column(dice, len(y))
+        if all(abs(x @ residual) < lambda_ for residual, lambda_ in limits):
+            return x
+    raise Unsuitable
 
 
 def round_values(low: Q, high: Q) -> list[Q]:

@@ -22,7 +22,7 @@ PARTS = ("learner_1", "learner_2", "learner_3", "coefficients", "risk")
 MISTAKES = (*RANKING_MISTAKES, "frozen-for-refit", "separate-fits", "risk-scale")
 
 _MOST_ROWS, _MOST_LEARNERS, _MOST_STAGES = 12, 8, 3
-_TRIES = 8
+_TRIES, _TRIES_FOR_A_SET = 30, 5
 _OTHER: Mapping[Rule, Rule] = {"omp": "forward", "forward": "omp"}
 
 
@@ -41,24 +41,27 @@ def draw_problem(dice: Dice, *, contrast: bool) -> Problem:
     """With `contrast`, OMP and forward selection take different learners at stage 2."""
     n, count, stages = dice.by_level((3, 3, 2), (4, 4, 2), (5, 4, 3))
     pool = _columns(n, 0 if dice.level == "easy" and not contrast else -1)
-    columns = [dice.pick(pool) for _ in range(count)]
-    if len(set(columns)) < count:
-        raise Unsuitable
-    y = _contrasting(dice, columns) if contrast else dice.vector(n, -6, 9)
-    return Problem(y, Learners.numbered(dice.shuffled(columns)), stages)
+    for _ in range(_TRIES):
+        columns = [dice.pick(pool) for _ in range(count)]
+        if len(set(columns)) == count and (
+            y := _contrasting(dice, columns) if contrast else dice.vector(n, -6, 9)
+        ):
+            return Problem(y, Learners.numbered(dice.shuffled(columns)), stages)
+    raise Unsuitable
 
 
-def _contrasting(dice: Dice, columns: list[Vec]) -> Vec:
+def _contrasting(dice: Dice, columns: list[Vec]) -> Vec | None:
     """Stage 2 sees only what the first learner leaves, so draw that, then make that learner win.
 
     The methods can differ only if the other learners overlap the first by unequal shares.
     """
-    first, learners = columns[0], Learners.numbered(columns)
-    shares = [(h @ first) ** 2 / (h @ h) / (first @ first) for h in columns[1:]]
-    if 2 * (1 - min(shares)) < 3 * (1 - max(shares)) or max(shares) == 1:
-        raise Unsuitable
+    first, s = columns[0], columns[0] @ columns[0]
+    kept = [1 - (h @ first) ** 2 / (h @ h) / s for h in columns[1:]]
+    if not 0 < 3 * min(kept) <= 2 * max(kept):
+        return None
+    learners = Learners.numbered(columns)
     name = next(iter(learners))
-    for _ in range(_TRIES):
+    for _ in range(_TRIES_FOR_A_SET):
         rest = dice.vector(len(first), -5, 5)
         model = Model.empty(rest, learners).adding(name)
         by_omp, by_forward = model.best("omp"), model.best("forward")
@@ -67,7 +70,7 @@ def _contrasting(dice: Dice, columns: list[Vec]) -> Vec:
                 y = rest + first * weight
                 if max(map(abs, y)) <= 12 and Model.empty(y, learners).best("omp") == [name]:
                     return y
-    raise Unsuitable
+    return None
 
 
 def empty_model(w: Work, y: Vec, learners: Learners, stages: int) -> Model:

@@ -14,7 +14,6 @@ from boostdrill.generator.solver.signed import sign
 from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_STAGES = 12
-_TRIES = 40
 _LINES: Mapping[Rule, Style] = {"stagewise": "line", "lasso": "dashed"}
 _EPSILONS = [Q(1, 5), Q(1, 4), Q(1, 3), Q(2, 5), Q(1, 2), Q(3, 5), Q(2, 3), Q(3, 4), Q(4, 5), Q(1)]
 
@@ -36,8 +35,10 @@ def draw(dice: Dice) -> Problem:
         columns = shared.orthogonal_columns(dice, n, 2)
     else:
         columns = shared.overlapping_pair(dice, n, turning=turning)
-    y = _response(dice, columns, turning=turning)
-    columns += [shared.any_column(dice, n)] if dice.level == "hard" else []
+    y = shared.response(dice, columns, turning=turning, lead=2)
+    if dice.level == "hard":
+        second = shared.first_knots(tuple(columns), y, "lasso", 2)[-1]
+        columns.append(shared.late_column(dice, columns, y, [second]))
     ordered = tuple(dice.shuffled(columns))
     lasso, limit = (shared.first_knots(ordered, y, rule, 3) for rule in ("lasso", "stagewise"))
     if len(lasso) < 3:
@@ -50,18 +51,6 @@ def draw(dice: Dice) -> Problem:
         raise Unsuitable
     learners = Learners.numbered(ordered, "x")
     return Problem(y, learners, dice.pick(epsilons), stages, dice.pick(penalties))
-
-
-def _response(dice: Dice, pair: list[Vec], *, turning: bool) -> Vec:
-    """One for which the second column joins soon; if `turning`, on the side that turns the first."""
-    s, overlap = pair[0] @ pair[0], pair[0] @ pair[1]
-    for _ in range(_TRIES):
-        y = dice.vector(len(pair[0]), -9, 9)
-        first, second = y @ pair[0], y @ pair[1]
-        is_turned = (second * s - first * overlap) * first * overlap > 0
-        if 0 < abs(first) - abs(second) < 2 * s and (is_turned or not turning):
-            return y
-    raise Unsuitable
 
 
 def work(p: Problem, w: Work) -> None:

@@ -26,21 +26,29 @@ class Problem(NamedTuple):
 
 
 def draw(dice: Dice) -> Problem:
-    drops, asked = dice.level == "hard" or dice.trap == "no-drop", _KNOTS_ASKED[dice.level]
     n = dice.by_level(4, dice.size(3, 4), 4)
     if dice.level == "easy":
-        columns = shared.orthogonal_columns(dice, n, 3)
+        y, columns = dice.vector(n, -12, 12), shared.orthogonal_columns(dice, n, 3)
     else:
-        columns = [*shared.overlapping_pair(dice, n, turning=drops), shared.any_column(dice, n)]
-    y, ordered = dice.vector(n, -9, 9), tuple(dice.shuffled(columns))
-    if drops and abs(y @ columns[0]) <= max(abs(y @ x) for x in columns[1:]):
+        y, columns = _overlapping(dice, n, drops=dice.level == "hard" or dice.trap == "no-drop")
+    ordered, asked = tuple(dice.shuffled(columns)), max(_KNOTS_ASKED[dice.level], 3)
+    path = shared.first_knots(ordered, y, "lasso", asked)
+    if len(path) < asked:
         raise Unsuitable
-    path = shared.first_knots(ordered, y, "lasso", max(asked, 3))
-    if len(path) < 3 or (dice.level != "easy" and _drops(path[1], path[2]) != drops):
-        raise Unsuitable
-    high, low = path[-2:]
-    penalty = dice.pick(shared.round_values(low.lambda_, high.lambda_))
+    penalty = dice.pick(shared.round_values(path[-1].lambda_, path[-2].lambda_))
     return Problem(y, Learners.numbered(ordered, "x"), penalty)
+
+
+def _overlapping(dice: Dice, n: int, *, drops: bool) -> tuple[Vec, list[Vec]]:
+    """Drops are rare by chance, so build one from two columns and keep the third out of its way."""
+    pair = shared.overlapping_pair(dice, n, turning=drops)
+    if not drops:
+        return dice.vector(n, -9, 9), [*pair, shared.any_column(dice, n)]
+    y = shared.response(dice, pair, turning=True, lead=1)
+    path = shared.first_knots(tuple(pair), y, "lasso", 3)
+    if len(path) < 3 or not _drops(path[1], path[2]) or path[2].lambda_ <= 1:
+        raise Unsuitable
+    return y, [*pair, shared.late_column(dice, pair, y, path[1:])]
 
 
 def _drops(before: Knot, knot: Knot) -> bool:
