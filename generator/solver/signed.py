@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
@@ -10,6 +11,9 @@ from boostdrill.generator.solver.linear import solve_system
 
 Overlaps: TypeAlias = Callable[[int], Vec]
 """One column's dot products with all columns. Only the rows that are needed are asked for."""
+
+# Drawn problems meet the same few small systems again and again.
+_solved = lru_cache(maxsize=1024)(solve_system)
 
 
 def sign(value: Q) -> int:
@@ -21,7 +25,7 @@ def free_fit(overlaps: Overlaps, products: Mapping[int, Q]) -> dict[int, Q]:
     if len(products) < 2:
         return {j: product / overlaps(j)[j] for j, product in products.items()}
     matrix = Mat([Vec([row[k] for k in products]) for row in map(overlaps, products)])
-    return dict(zip(products, solve_system(matrix, Vec(products.values()))[0], strict=True))
+    return dict(zip(products, _solved(matrix, Vec(products.values()))[0], strict=True))
 
 
 def signed_fit(

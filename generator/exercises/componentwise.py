@@ -1,0 +1,151 @@
+"""Componentwise boosting with more learners than observations: it selects, and it shrinks."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises import _stagewise as shared
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot, Series, Style
+from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.solver.line_search import line_searches
+from boostdrill.generator.solver.linear import least_squares
+from boostdrill.generator.solver.regression_losses import SQUARED
+from boostdrill.generator.solver.stagewise import stages
+from boostdrill.generator.work import Work
+
+_MOST_STAGES, _MOST_LEARNERS = 4, 8
+_STYLES: tuple[Style, ...] = ("joined", "joined-open", "dotted", "dashdot")
+
+
+class Problem(NamedTuple):
+    y: Vec
+    learners: Learners
+    stages: int = 3
+    shrinkage: Q = ONE
+
+
+class Taken(NamedTuple):
+    learner: Name
+    step: Q
+    residual: Vec
+
+
+@cache
+def _directions(n: int, longest: int) -> list[Vec]:
+    """Columns of which no two are parallel."""
+    columns = map(Vec.of, product((-1, 0, 1), repeat=n))
+    return [h for h in columns if h > -h and h @ h <= longest]
+
+
+def draw(dice: Dice) -> Problem:
+    n, count, longest = dice.by_level((2, 2, 2), (3, 3, 2), (3, 4, 3))
+    columns = [h * dice.pick((1, 1, -1)) for h in dice.sample(_directions(n, longest), n + 1)]
+    # Each half step may halve the residual's entries twice, so they start even.
+    y = dice.vector(n, -12, 15) * 2
+    return Problem(y, Learners.numbered(columns), count, Q(1, 2))
+
+
+def work(p: Problem, w: Work) -> None:
+    w.need(
+        len(p.y) < len(p.learners) <= _MOST_LEARNERS,
+        f"There must be more learners than observations, and at most {_MOST_LEARNERS}.",
+    )
+    w.need(2 <= p.stages <= _MOST_STAGES, f"stages must be from 2 to {_MOST_STAGES}.")
+    w.need(0 < p.shrinkage <= 1, "The shrinkage must be above 0 and at most 1.")
+    taken = _boost(p, w)
+    last_steps = {stage.learner: stage.step for stage in taken}
+    w.require(1 < len(last_steps) < max(p.stages, 3))
+
+    def refit(names: Sequence[Name]) -> Vec:
+        fit = least_squares(tuple([p.learners[h] for h in names]), p.y)
+        w.need(fit.is_unique, "The selected learners are dependent, so no refit is unique.")
+        return _spread(p, dict(zip(names, fit.coefficients, strict=True)))
+
+    boosted = w.ask(
+        "coefficients",
+        _totals(p, taken),
+        step_for_total=(lambda: _spread(p, last_steps)) if len(last_steps) < len(taken) else None,
+        refit_for_frozen=lambda: refit(list(last_steps)),
+    )
+    used = w.step("used", [h for h, total in zip(p.learners, boosted, strict=True) if total])
+    w.trivial_if(len(used) < 2)
+    w.require(len(used) == len(last_steps))
+    full = w.ask(
+        "least_squares",
+        refit(used),
+        separate_fits=lambda: _spread(
+            p, {h: step.beta for h, step in line_searches(p.y, p.learners).items() if h in used}
+        ),
+        undone_shrinkage=lambda: boosted / p.shrinkage,
+    )
+    w.require(sum(map(bool, full)) == len(used))
+    if w.level != "easy":
+        shrunk, whole = w.step("norms", (sum(map(abs, boosted), ZERO), sum(map(abs, full), ZERO)))
+        w.ask(
+            "ratio",
+            shrunk / whole,
+            combines=("coefficients", "least_squares"),
+            signed_sums=(lambda: boosted.total() / full.total()) if min(boosted) < 0 else None,
+        )
+
+
+def _boost(p: Problem, w: Work) -> list[Taken]:
+    searches = line_searches(p.y, p.learners)
+    w.need(any(search.drop for search in searches.values()), "No learner lowers the risk.")
+    first = shared.choose_learner(w, "learner", searches)
+    shrinkage = ONE if p.shrinkage != 1 and w.makes("forgot_shrinkage") else p.shrinkage
+    step = shrinkage * searches[first].beta
+    taken = [Taken(first, step, p.y - p.learners[first] * step)]
+    for stage in islice(stages(SQUARED, taken[0].residual, p.learners, shrinkage), p.stages - 1):
+        w.require(not stage.tied and stage.step.denominator <= (6 if w.level == "hard" else 2))
+        taken.append(Taken(stage.learner, stage.step, stage.residual))
+    # Only the solution prints these, so they are worked out when it asks.
+    w.step("searches", lambda residual: line_searches(residual, p.learners))
+    return w.step("taken", taken)
+
+
+def _spread(p: Problem, weights: Mapping[Name, Q]) -> Vec:
+    return Vec([weights.get(h, ZERO) for h in p.learners])
+
+
+def _totals(p: Problem, taken: Sequence[Taken]) -> Vec:
+    return Vec([sum([s.step for s in taken if s.learner == h], ZERO) for h in p.learners])
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    taken, names = steps["taken"], list(p.learners)
+    path = [_totals(p, taken[:m]) for m in range(len(taken) + 1)]
+    used = [names.index(h) for h in steps["used"]]
+    lines = [
+        Series(style, range(len(path)), [point[j] for point in path], names[j])
+        for j, style in zip(used, _STYLES, strict=False)
+    ]
+    refit = [steps["least_squares"][j] for j in used]
+    stars = Series("star", [len(taken)] * len(used), refit, "refit")
+    return [Plot("path", [*lines, stars], whole_x=True)]
+
+
+FAMILY = Family(
+    "componentwise",
+    Problem,
+    draw,
+    work,
+    parts=("learner", "coefficients", "least_squares", "ratio"),
+    mistakes=(
+        *shared.RANKING_MISTAKES,
+        "forgot-shrinkage",
+        "step-for-total",
+        "refit-for-frozen",
+        "separate-fits",
+        "undone-shrinkage",
+        "signed-sums",
+    ),
+    core=("forgot-shrinkage", "step-for-total"),
+    method="stagewise",
+    implied={"start": 0},
+    figures=figures,
+)
