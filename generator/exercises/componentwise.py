@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
@@ -59,6 +59,8 @@ def work(p: Problem, w: Work) -> None:
     taken = _boost(p, w)
     last_steps = {stage.learner: stage.step for stage in taken}
     w.require(1 < len(last_steps) < max(p.stages, 3))
+    # On orthogonal learners, several mistakes give one answer and the refit teaches nothing.
+    w.require(any(p.learners[a] @ p.learners[b] for a, b in combinations(last_steps, 2)))
 
     def refit(names: Sequence[Name]) -> Vec:
         fit = least_squares(tuple([p.learners[h] for h in names]), p.y)
