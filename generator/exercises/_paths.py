@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import cycle, islice, product
+from itertools import islice, product, takewhile
 
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Series, Style
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.linear import combine, least_squares
+from boostdrill.generator.solver.linear import combine
 from boostdrill.generator.solver.paths import Knot, Rule, knots
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -124,20 +124,16 @@ def need_single_events(w: Work, path: Sequence[Knot]) -> None:
         before = knot.active
 
 
-def require_independent(w: Work, y: Vec, columns: tuple[Vec, ...]) -> None:
-    if w.drawing:
-        w.require(least_squares(columns, y).is_unique)
-
-
 def are_orthogonal(columns: Sequence[Vec]) -> bool:
     return not any(x @ other for j, x in enumerate(columns) for other in columns[:j])
 
 
-def path_series(y: Vec, learners: Learners, rule: Rule, style: Style | None = None) -> list[Series]:
-    """Each coefficient against lambda: in its own style under its name, or all in `style`."""
-    path = list(knots(learners.values(), y, rule))
+def path_series(y: Vec, learners: Learners, rule: Rule, lowest: Q) -> list[Series]:
+    """Each coefficient against lambda, down to `lowest`: the path's end would dwarf its start."""
+    path = list(takewhile(lambda knot: knot.lambda_ > lowest, knots(learners.values(), y, rule)))
+    path.append(path[-1].at(lowest))
     lambdas = [knot.lambda_ for knot in path]
     return [
-        Series(style or own, lambdas, [knot.coefficients[j] for knot in path], name)
-        for j, (name, own) in enumerate(zip(learners, cycle(_STYLES)))
+        Series(style, lambdas, [knot.coefficients[j] for knot in path], name)
+        for j, (name, style) in enumerate(zip(learners, _STYLES, strict=False))
     ]

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ZERO, Vec
 from boostdrill.generator.dice import Dice
-from boostdrill.generator.exercises._stagewise import ask_risk
+from boostdrill.generator.exercises._stagewise import ask_risk, require_independent
 from boostdrill.generator.figures import Plot, Series, Style
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import line_search
-from boostdrill.generator.solver.linear import combine, least_squares
+from boostdrill.generator.solver.linear import combine
 from boostdrill.generator.solver.selection import Model, Rule
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -117,11 +117,6 @@ def left_by(model: Model, coefficients: Vec) -> Vec:
     return model.y - combine(coefficients, list(model.learners.values()))
 
 
-def require_independent(w: Work, model: Model) -> None:
-    if w.drawing:
-        w.require(least_squares(tuple(model.learners.values()), model.y).is_unique)
-
-
 def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     models = [empty_model(w, p.y, p.learners, p.stages)]
     for k in range(1, p.stages + 1):
@@ -140,7 +135,7 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     w.require(sum(map(bool, coefficients)) == p.stages and last.rss)
     ask_risk(w, "risk", w.step("left", left_by(last, coefficients)))
     w.require(not w.drawing or coefficients != frozen_coefficients(last))
-    require_independent(w, last)
+    require_independent(w, p.learners.values())
 
 
 def coefficient_figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:

@@ -15,7 +15,7 @@ from boostdrill.generator.solver.line_search import line_searches
 from boostdrill.generator.solver.linear import least_squares
 from boostdrill.generator.solver.regression_losses import SQUARED
 from boostdrill.generator.solver.stagewise import stages
-from boostdrill.generator.work import Work
+from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_STAGES, _MOST_LEARNERS = 4, 8
 _STYLES: tuple[Style, ...] = ("joined", "joined-open", "dotted", "dashdot")
@@ -46,7 +46,20 @@ def draw(dice: Dice) -> Problem:
     columns = [h * dice.pick((1, 1, -1)) for h in dice.sample(_directions(n, longest), n + 1)]
     # Each half step may halve the residual's entries twice, so they start even.
     y = dice.vector(n, -12, 15) * 2
-    return Problem(y, Learners.numbered(columns), count, Q(1, 2))
+    if dice.level == "standard":
+        y = _near_a_pair(dice, columns)
+    return Problem(y, Learners.numbered(dice.shuffled(columns)), count, Q(1, 2))
+
+
+def _near_a_pair(dice: Dice, columns: Sequence[Vec]) -> Vec:
+    """A response that two overlapping learners nearly explain, so that boosting keeps to them."""
+    first = columns[0]
+    partners = [h for h in columns[1:] if h @ first]
+    if not partners:
+        raise Unsuitable
+    second, side = dice.pick(partners), dice.pick((4, -4))
+    fit = first * dice.integer(1, 4) + second * (first @ second * dice.integer(1, 4))
+    return (fit + dice.vector(len(first), -1, 1)) * side
 
 
 def work(p: Problem, w: Work) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _paths as shared
+from boostdrill.generator.exercises._stagewise import require_independent
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, Style
 from boostdrill.generator.learners import Learners
@@ -67,7 +68,7 @@ def work(p: Problem, w: Work) -> None:
     w.step("pieces", (lasso[0], lasso[1], limit[1]))
     w.step("at", penalty)
 
-    w.ask("coefficients", _small_steps(p, w, lasso[0]))
+    stepped = w.ask("coefficients", _small_steps(p, w, lasso[0]))
     knot = w.ask(
         "knot",
         high,
@@ -80,6 +81,7 @@ def work(p: Problem, w: Work) -> None:
     by_lasso, by_limit = (
         lasso[0].at(knot).coefficients + path[1].d * (knot - penalty) for path in (lasso, limit)
     )
+    w.require(stepped not in (by_lasso, by_limit))
     parted = w.step("parted", lasso[1].d != limit[1].d)
     if w.level == "easy":
         w.ask("limit", by_limit, stagewise_is_lasso=(lambda: by_lasso) if parted else None)
@@ -89,7 +91,7 @@ def work(p: Problem, w: Work) -> None:
             w.ask("limit", by_limit, stagewise_is_lasso=lambda: answer)
         else:
             w.ask("limit", answer, combines=("lasso",))
-    shared.require_independent(w, p.y, columns)
+    require_independent(w, columns)
 
 
 def _small_steps(p: Problem, w: Work, start: Knot) -> Vec:
@@ -112,10 +114,10 @@ def _small_steps(p: Problem, w: Work, start: Knot) -> Vec:
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
-    lines = []
+    lines, lowest = list[Series](), steps["at"] / 2
     for rule, style in _LINES.items():
-        first, *others = shared.path_series(p.y, p.learners, rule, style)
-        lines += [first._replace(label=rule), *(line._replace(label="") for line in others)]
+        for j, line in enumerate(shared.path_series(p.y, p.learners, rule, lowest)):
+            lines.append(line._replace(style=style, label="" if j else rule))
     point = Series("rings", [steps["at"]] * len(p.learners), steps["limit"], "asked")
     return [Plot("paths", [*lines, point], reverse_x=True)]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _paths as shared
+from boostdrill.generator.exercises._stagewise import require_independent
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
 from boostdrill.generator.learners import Learners
@@ -40,13 +41,13 @@ def draw(dice: Dice) -> Problem:
 
 
 def _overlapping(dice: Dice, n: int, *, drops: bool) -> tuple[Vec, list[Vec]]:
-    """Drops are rare by chance, so build one from two columns and keep the third out of its way."""
+    """Drops are rare by chance, so build the start from two columns and keep the third out of it."""
     pair = shared.overlapping_pair(dice, n, turning=drops)
-    if not drops:
-        return dice.vector(n, -9, 9), [*pair, shared.any_column(dice, n)]
-    y = shared.response(dice, pair, turning=True, lead=1)
-    path = shared.first_knots(tuple(pair), y, "lasso", 3)
-    if len(path) < 3 or not _drops(path[1], path[2]) or path[2].lambda_ <= 1:
+    y = shared.response(dice, pair, turning=drops, lead=1 if drops else 4)
+    path = shared.first_knots(tuple(pair), y, "lasso", 3 if drops else 2)
+    if path[-1].lambda_ <= 1 or path[1].lambda_.denominator > (6 if drops else 4):
+        raise Unsuitable
+    if drops and not _drops(path[1], path[2]):
         raise Unsuitable
     return y, [*pair, shared.late_column(dice, pair, y, path[1:])]
 
@@ -58,7 +59,9 @@ def _drops(before: Knot, knot: Knot) -> bool:
 def work(p: Problem, w: Work) -> None:
     shared.need_small(w, p.y, p.learners)
     columns, asked = tuple(p.learners.values()), _KNOTS_ASKED[w.level]
-    path = shared.first_knots(columns, p.y, "lasso", max(asked, 3) if w.drawing else _MOST_KNOTS)
+    path = shared.first_knots(columns, p.y, "lasso", max(asked, 3))
+    if p.lambda_ is not None and p.lambda_ < path[-1].lambda_:
+        path = shared.first_knots(columns, p.y, "lasso", _MOST_KNOTS)
     path = [knot for knot in path if knot.lambda_]
     w.need(len(path) > 1, "The path has fewer than two knots above lambda = 0.")
     w.require(len(path) >= asked)
@@ -90,7 +93,7 @@ def work(p: Problem, w: Work) -> None:
     w.step("asked", asked)
     w.step("at", penalty)
     w.require(all(rate.denominator <= 12 for knot in walked for rate in knot.d))
-    shared.require_independent(w, p.y, columns)
+    require_independent(w, columns)
 
 
 def _without_overlap(columns: tuple[Vec, ...]) -> Overlaps:
@@ -138,7 +141,8 @@ def _ask_knot(w: Work, k: int, value: Q, t: Q) -> Q:
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
-    series = shared.path_series(p.y, p.learners, "lasso")
+    lowest = min(steps["path"][-1].lambda_, steps["at"]) * Q(3, 4)
+    series = shared.path_series(p.y, p.learners, "lasso", lowest)
     point = Series("rings", [steps["at"]] * len(p.learners), steps["coefficients"], "asked")
     return [Plot("path", [*series, point], reverse_x=True)]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _selection as shared
-from boostdrill.generator.exercises._stagewise import ask_risk
+from boostdrill.generator.exercises._stagewise import ask_risk, require_independent
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, Style
 from boostdrill.generator.learners import Learners
@@ -55,7 +55,7 @@ def work(p: Problem, w: Work) -> None:
         first_stage_counted=lambda: Vec.of([refits + 1, candidates + p.large_learners]),
         same_cost=lambda: Vec.of([candidates, candidates]),
     )
-    shared.require_independent(w, empty)
+    require_independent(w, p.learners.values())
 
 
 def _ask_final_risk(w: Work, name: str, model: Model) -> None:

@@ -10,8 +10,8 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.linear import are_independent
 from boostdrill.generator.solver.paths import Knot, Rule, coefficients_at, knots, small_steps
-from boostdrill.generator.solver.selection import Model
 from boostdrill.generator.solving import Method, Outcome
 from boostdrill.generator.solving._refitting import are_readable, check_size, is_by_hand
 
@@ -51,7 +51,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
             {"lambda": knot.lambda_, "coefficients": named(knot.coefficients), **row}
             for knot, row in zip(path, rows, strict=True)
         ],
-        "independent": _are_independent(p.learners),
+        "independent": are_independent(list(p.learners.values())),
     }
     if p.lambda_ is not None:
         result["coefficients"] = named(coefficients_at(path, p.lambda_))
@@ -97,18 +97,6 @@ def _rows(p: Problem, path: Sequence[Knot], total: Q, divisor: int) -> list[dict
             }
         )
     return rows
-
-
-def _are_independent(learners: Learners) -> bool:
-    first = next(iter(learners.values()))
-    if len(learners) > len(first):
-        return False
-    model = Model.empty(first, learners)
-    for name in learners:
-        if not model.s_new[name]:
-            return False
-        model = model.adding(name)
-    return True
 
 
 METHOD = Method(Problem, run)
