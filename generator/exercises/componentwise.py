@@ -57,9 +57,9 @@ def _near_a_pair(dice: Dice, columns: Sequence[Vec]) -> Vec:
     partners = [h for h in columns[1:] if h @ first]
     if not partners:
         raise Unsuitable
-    second, side = dice.pick(partners), dice.pick((4, -4))
-    fit = first * dice.integer(1, 4) + second * (first @ second * dice.integer(1, 4))
-    return (fit + dice.vector(len(first), -1, 1)) * side
+    second, side = dice.pick(partners), dice.pick((2, -2))
+    fit = first * dice.integer(2, 8) + second * (first @ second * dice.integer(2, 7))
+    return (fit + dice.vector(len(first), -2, 2)) * side
 
 
 def work(p: Problem, w: Work) -> None:
@@ -115,8 +115,10 @@ def _boost(p: Problem, w: Work) -> list[Taken]:
     shrinkage = ONE if p.shrinkage != 1 and w.makes("forgot_shrinkage") else p.shrinkage
     step = shrinkage * searches[first].beta
     taken = [Taken(first, step, p.y - p.learners[first] * step)]
+    finest = 6 if w.level == "hard" else 2
     for stage in islice(stages(SQUARED, taken[0].residual, p.learners, shrinkage), p.stages - 1):
-        w.require(not stage.tied and stage.step.denominator <= (6 if w.level == "hard" else 2))
+        # Only the last step's residual is never worked with.
+        w.require(not stage.tied and all(x.denominator <= finest for x in taken[-1].residual))
         taken.append(Taken(stage.learner, stage.step, stage.residual))
     # Only the solution prints these, so they are worked out when it asks.
     w.step("searches", lambda residual: line_searches(residual, p.learners))
