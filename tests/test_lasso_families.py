@@ -65,7 +65,7 @@ def test_an_invented_lasso_answer_earns_nothing_when_copied():
 def test_componentwise_selects_and_shrinks():
     learners = {"a": [1, 1], "b": [1, 0], "c": [0, 1]}
     question = ask("componentwise", {"y": [6, 20], "learners": learners, "stages": 2, "shrinkage": 0.5})
-    assert list(key_answers(question).values()) == ["c", "(4, 0, 10)", "(6, 0, 14)", "7/10"]
+    assert list(key_answers(question).values()) == ["c", "(4, 0, 10)", "(6, 0, 14)", "6"]
 
 
 def test_omp_and_forward_selection_differ():

@@ -20,5 +20,5 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
         "learner": chosen[0],
         "coefficients": boosted,
         "least_squares": full,
-        "ratio": float(np.linalg.norm(boosted, 1) / np.linalg.norm(full, 1)),
+        "norm_gap": float(np.linalg.norm(full, 1) - np.linalg.norm(boosted, 1)),
     }

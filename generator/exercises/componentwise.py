@@ -57,9 +57,9 @@ def _near_a_pair(dice: Dice, columns: Sequence[Vec]) -> Vec:
     partners = [h for h in columns[1:] if h @ first]
     if not partners:
         raise Unsuitable
-    second, side = dice.pick(partners), dice.pick((2, -2))
-    fit = first * dice.integer(2, 8) + second * (first @ second * dice.integer(2, 7))
-    return (fit + dice.vector(len(first), -2, 2)) * side
+    second, side = dice.pick(partners), dice.pick((4, -4))
+    fit = first * dice.integer(1, 4) + second * (first @ second * dice.integer(1, 4))
+    return (fit + dice.vector(len(first), -1, 1)) * side
 
 
 def work(p: Problem, w: Work) -> None:
@@ -101,10 +101,10 @@ def work(p: Problem, w: Work) -> None:
     if w.level != "easy":
         shrunk, whole = w.step("norms", (sum(map(abs, boosted), ZERO), sum(map(abs, full), ZERO)))
         w.ask(
-            "ratio",
-            shrunk / whole,
+            "norm_gap",
+            whole - shrunk,
             combines=("coefficients", "least_squares"),
-            signed_sums=(lambda: boosted.total() / full.total()) if min(boosted) < 0 else None,
+            signed_sums=(lambda: full.total() - boosted.total()) if min(boosted) < 0 else None,
         )
 
 
@@ -151,7 +151,7 @@ FAMILY = Family(
     Problem,
     draw,
     work,
-    parts=("learner", "coefficients", "least_squares", "ratio"),
+    parts=("learner", "coefficients", "least_squares", "norm_gap"),
     mistakes=(
         *shared.RANKING_MISTAKES,
         "forgot-shrinkage",
