@@ -64,7 +64,9 @@ def test_an_invented_lasso_answer_earns_nothing_when_copied():
 
 def test_componentwise_selects_and_shrinks():
     learners = {"a": [1, 1], "b": [1, 0], "c": [0, 1]}
-    question = ask("componentwise", {"y": [6, 20], "learners": learners, "stages": 2, "shrinkage": 0.5})
+    question = ask(
+        "componentwise", {"y": [6, 20], "learners": learners, "stages": 2, "shrinkage": 0.5}
+    )
     assert list(key_answers(question).values()) == ["c", "(4, 0, 10)", "(6, 0, 14)", "6"]
 
 
@@ -89,7 +91,10 @@ def test_contrasts_are_where_the_levels_promise_them():
 
 def test_tied_columns_are_refused_with_advice():
     with pytest.raises(InputError, match="tie at lambda = 2"):
-        ask("lasso-path", {"y": [2, 2, 1], "learners": {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1]}})
+        ask(
+            "lasso-path",
+            {"y": [2, 2, 1], "learners": {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1]}},
+        )
 
 
 def own_problems(method):
@@ -106,7 +111,14 @@ def own_problems(method):
 
 @pytest.mark.parametrize(
     "name",
-    ["lasso-path", "forward-stagewise", "componentwise", "omp", "forward-selection", "omp-vs-forward"],
+    [
+        "lasso-path",
+        "forward-stagewise",
+        "componentwise",
+        "omp",
+        "forward-selection",
+        "omp-vs-forward",
+    ],
 )
 def test_own_problems_are_checked_or_refused(name):
     family, adopted = catalogue.family(name), 0
