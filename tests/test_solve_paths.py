@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -88,6 +89,24 @@ def test_separation_stops_selection_with_a_witness(x, complete, risk):
     a, b = (Fraction(split["direction"][name]) for name in ("one", "x"))
     assert a + b * x[1] <= 0 <= a + b * x[2]
     assert "classes separate at stage 2" in text(problem)
+
+
+def test_separation_agrees_with_a_search_over_directions():
+    """With entries up to 2 in size, the edges of a separating cone lie on this grid."""
+    random, grid, separated = Random(4), list(product(range(-4, 5), repeat=2)), 0
+    for _ in range(150):
+        y, a, b = (random.choices(pool, k=5) for pool in ((-1, 1), range(-2, 3), range(-2, 3)))
+        found = result({**LOGISTIC, "y": y, "learners": {"a": a, "b": b}})
+        split = found["separation"]
+        used = [*found["selected"], *([split["learner"]] if split else [])]
+        rows = [
+            (s * u * ("a" in used), s * v * ("b" in used)) for s, u, v in zip(y, a, b, strict=True)
+        ]
+        margins = [[i * u + j * v for u, v in rows] for i, j in grid]
+        assert bool(split) == any(min(m) >= 0 and max(m) > 0 for m in margins)
+        assert bool(split and split["complete"]) == any(min(m) > 0 for m in margins)
+        separated += bool(split)
+    assert 30 < separated < 120
 
 
 def test_an_outlier_is_not_taken_for_separation():

@@ -19,8 +19,8 @@ Array: TypeAlias = NDArray[np.float64]
 _MOST_NEWTON_STEPS = 200
 _SETTLED = 1e-15
 _TIE = 1e-11
-# On separated classes Newton's method settles only once some margin is far beyond this.
-_SUSPECT_MARGIN = 12
+# On separated classes Newton's method settles only where the risk is far flatter than this.
+_SUSPECT_CURVATURE = 1e-7
 
 
 class Stage(NamedTuple):
@@ -69,7 +69,7 @@ def select_logistic(sides: Vec, learners: Mapping[Name, Vec], stages: int) -> Ru
         if least > _risk(margins) - _TIE:
             break
         stage = Stage(risks, [name for name, risk in risks.items() if risk <= least + _TIE])
-        if fits[stage.learner].max() > _SUSPECT_MARGIN:
+        if _is_flat([*used, columns[stage.learner]], fits[stage.learner]):
             names = [*span.selected, stage.learner]
             if separation := _separation(stage, {name: signed[name] for name in names}):
                 break
@@ -85,13 +85,28 @@ def _risk(margins: Array) -> float:
     return float(np.logaddexp(0, -margins).mean())
 
 
+def _basis(columns: Sequence[Array]) -> Array:
+    """Orthonormal, so that the columns' units do not matter."""
+    return np.asarray(np.linalg.qr(np.array(columns).T)[0], dtype=np.float64)
+
+
+def _derivatives(basis: Array, margins: Array) -> tuple[Array, Array]:
+    """The negative gradient and the Hessian of the total loss."""
+    miss = np.exp(-np.logaddexp(0, margins))
+    return basis.T @ miss, (basis.T * (miss * (1 - miss))) @ basis
+
+
+def _is_flat(columns: Sequence[Array], margins: Array) -> bool:
+    curvatures = np.linalg.eigvalsh(_derivatives(_basis(columns), margins)[1])
+    return bool(curvatures.min() < _SUSPECT_CURVATURE)
+
+
 def _best_margins(columns: Sequence[Array], margins: Array) -> Array:
-    """Damped Newton steps, in an orthonormal basis so that the columns' units do not matter."""
-    basis = np.linalg.qr(np.array(columns).T)[0]
+    """By damped Newton steps."""
+    basis = _basis(columns)
     for _ in range(_MOST_NEWTON_STEPS):
-        miss = np.exp(-np.logaddexp(0, margins))
-        pull = basis.T @ miss
-        step = np.linalg.lstsq((basis.T * (miss * (1 - miss))) @ basis, pull, rcond=None)[0]
+        pull, hessian = _derivatives(basis, margins)
+        step = np.linalg.lstsq(hessian, pull, rcond=None)[0]
         move, risk = basis @ step, _risk(margins)
         while _risk(margins + move) > risk + _SETTLED:
             move /= 2

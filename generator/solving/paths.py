@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
@@ -16,6 +15,7 @@ from boostdrill.generator.solving import Method, Outcome
 from boostdrill.generator.solving._refitting import are_readable, check_size, is_by_hand
 
 MOST_KNOTS = 500
+MOST_KNOT_DIGITS = 2_000
 MOST_COLUMNS = 200
 _RULES: Mapping[str, Rule] = {
     "lasso-path": "lasso",
@@ -38,9 +38,14 @@ class Problem(NamedTuple):
 def run(p: Problem, conventions: Conventions) -> Outcome:
     rule, target = _RULES[p.method], p.y - p.start
     _check(p, rule)
-    path = list(islice(knots(p.learners.values(), target, rule), MOST_KNOTS))
-    if path[-1].lambda_:
-        raise InputError(f"The path has more than {MOST_KNOTS} knots. Use fewer columns.")
+    path = list[Knot]()
+    for knot in knots(p.learners.values(), target, rule):
+        path.append(knot)
+        if len(path) > MOST_KNOTS or knot.lambda_.denominator >= 10**MOST_KNOT_DIGITS:
+            raise InputError(
+                f"The exact path passes the limit of {MOST_KNOTS} knots, or of "
+                f"{MOST_KNOT_DIGITS:,} digits in a knot. Use fewer columns."
+            )
 
     def named(coefficients: Vec) -> dict[Any, Q]:
         return dict(zip(p.learners, coefficients, strict=True))
