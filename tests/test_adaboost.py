@@ -100,6 +100,7 @@ def test_a_long_run_turns_numeric_and_stays_stagewise_fitting_of_exponential_los
     ("changes", "message"),
     [
         ({"y": [1, 1, 1, -1, -1, 0, -1]}, "y, value 6"),
+        ({"learners": {"age": SEVEN["x"]}}, "features once"),
         ({"stages": 0}, "from 1 to 1,000"),
         ({"stages": 1001}, "from 1 to 1,000"),
     ],
@@ -107,6 +108,11 @@ def test_a_long_run_turns_numeric_and_stays_stagewise_fitting_of_exponential_los
 def test_bad_problems_are_refused(changes, message):
     with pytest.raises(InputError, match=message):
         solve(**SEVEN | changes)
+
+
+def test_named_features_are_printed_by_name():
+    columns = {"size": [0] * 14, "age": SEVEN["x"] * 2}
+    assert "age ≤ 3.5" in words(learners=columns, y=SEVEN["y"] * 2)
 
 
 def test_two_rounds_by_hand():

@@ -51,7 +51,9 @@ class Round(NamedTuple):
 def draw(dice: Dice) -> Problem:
     if dice.level == "hard":
         y, x = shared.draw_points(dice, dice.size(7, 8), 2)
-        if not _is_clear(ada.run(x, y, 3)):
+        run = ada.run(x, y, 3)
+        # Round 3 often takes the first stump again, which a student could simply copy.
+        if not _is_clear(run) or run.rounds[0].stump.split == run.rounds[2].stump.split:
             raise Unsuitable
         return Problem(y, x, 3)
     # One size alone would leave the first error only two or three values.

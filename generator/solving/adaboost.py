@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.stumps import Stump
 from boostdrill.generator.solving import Method, Outcome
 
 MOST_ROUNDS = 1_000
-MOST_WORK = 10_000_000
+MOST_WORK = 5_000_000
 """Rounds times rows times features."""
 
 _POINTS_BY_HAND, _FEATURES_BY_HAND, _ROUNDS_BY_HAND = 12, 4, 5
@@ -24,19 +25,22 @@ _TIED_VOTE = 1e-11
 
 class Problem(NamedTuple):
     y: Vec
-    x: Mat
+    x: Mat | None = None
+    learners: Learners | None = None
+    """Named features, in place of the rows `x`."""
     stages: int = 1
 
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
-    most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(p.x[0])))
+    x = _rows(p)
+    most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(x[0])))
     if not 1 <= p.stages <= most:
         raise InputError(
-            f"With {len(p.y):,} rows and {len(p.x[0]):,} features, stages must be from 1 to "
+            f"With {len(p.y):,} rows and {len(x[0]):,} features, stages must be from 1 to "
             f"{most:,}, not {p.stages:,}."
         )
     y = _labels(p.y)
-    rounds, weights, stopped, is_exact = ada.run(p.x, y, p.stages, conventions.ties)
+    rounds, weights, stopped, is_exact = ada.run(x, y, p.stages, conventions.ties)
     errors = [r.error for r in rounds]
     votes = list(_votes(rounds, y))
     fitted = votes[-1] if votes else [1] * len(y)
@@ -60,16 +64,25 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     is_by_hand = (
         is_exact
         and len(y) <= _POINTS_BY_HAND
-        and len(p.x[0]) <= _FEATURES_BY_HAND
+        and len(x[0]) <= _FEATURES_BY_HAND
         and len(rounds) <= _ROUNDS_BY_HAND
     )
     working = {
+        "x": x,
         "labels": y,
         "rounds": rounds,
         "history": list(_weights_by_round(rounds, len(y))) if is_by_hand else None,
         "heaviest": sorted(range(len(y)), key=lambda i: -weights[i])[:5],
     }
     return Outcome(result, working)
+
+
+def _rows(p: Problem) -> Mat:
+    if p.x and not p.learners:
+        return p.x
+    if p.learners and not p.x:
+        return Mat(p.learners.values()).transposed()
+    raise InputError("Give the features once: as the rows x, or as named columns in learners.")
 
 
 def _labels(y: Vec) -> Vec:
