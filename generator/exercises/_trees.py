@@ -1,0 +1,102 @@
+"""What the families of stumps share: lettered splits, one round of boosting, and pleasant data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.rationals import Mat, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.solver.stumps import Candidate, Splits, Stump, candidates
+from boostdrill.generator.work import Work
+
+SPLIT_MISTAKES = ("largest-gap", "undivided-sums")
+MOST_ROWS, MOST_STAGES = 20, 5
+
+
+class Fitted(NamedTuple):
+    """A least-squares stump with its working."""
+
+    r: Vec
+    table: Mapping[str, Candidate]
+    letter: str
+    stump: Stump
+
+
+def offer_splits(w: Work, x: Mat) -> Splits:
+    """The candidate splits, which the question lists by letter."""
+    w.need(len(x) <= MOST_ROWS, f"A question takes at most {MOST_ROWS} observations.")
+    splits = Splits(x)
+    w.need(splits.all, "No feature takes two values, so there is no split.")
+    w.need(
+        len(splits.all) <= len(ascii_uppercase),
+        f"There are {len(splits.all)} candidate splits; a question takes {len(ascii_uppercase)}.",
+    )
+    w.given("splits", dict(zip(ascii_uppercase, splits.all, strict=False)))
+    return splits
+
+
+def need_shrinkage(w: Work, shrinkage: Q) -> None:
+    w.need(0 < shrinkage <= 1, "shrinkage must be above 0 and at most 1.")
+
+
+def lettered(splits: Splits, g: Vec, k: Vec | None = None) -> dict[str, Candidate]:
+    return dict(zip(ascii_uppercase, candidates(splits, g, k), strict=False))
+
+
+def choose_split(
+    w: Work, name: str, scores: Mapping[str, Q], *, asked: bool = True, **mistakes: Any
+) -> str:
+    """The best split under the convention `ties`. A lone candidate is no question."""
+    preferred = scores if w.conventions.ties == "first" else dict(reversed(list(scores.items())))
+    return w.choose(name, preferred, asked=asked and len(scores) > 1, options=scores, **mistakes)
+
+
+def fit_stump(
+    w: Work, name: str, splits: Splits, r: Vec, *, asked: bool = True, diagnosed: bool = True
+) -> Fitted:
+    table = lettered(splits, r)
+    mistakes: dict[str, Any] = {}
+    if asked and diagnosed and len(table) > 1:
+        mistakes = {
+            "largest_gap": lambda: {
+                letter: abs(c.stump().left - c.stump().right) for letter, c in table.items()
+            },
+            "undivided_sums": lambda: {
+                letter: c.g_left**2 + c.g_right**2 for letter, c in table.items()
+            },
+        }
+    drops = {letter: candidate.drop() for letter, candidate in table.items()}
+    letter = choose_split(w, name, drops, asked=asked, **mistakes)
+    return Fitted(r, table, letter, table[letter].stump())
+
+
+def ask_leaves(w: Work, name: str, fitted: Fitted, **mistakes: Any) -> Fitted:
+    left, right = w.ask(name, Vec(fitted.stump[1:]), **mistakes)
+    w.require(left and right)
+    w.trivial_if(left == right == 0)
+    return fitted._replace(stump=Stump(fitted.stump.split, left, right))
+
+
+def advance(w: Work, fit: Vec, step: Vec, shrinkage: Q) -> Vec:
+    """The next fit, with the mistakes that are made in shrinking."""
+    if shrinkage != 1 and w.makes("forgot_shrinkage"):
+        return fit + step
+    if shrinkage != 1 and w.makes("shrunk_everything"):
+        return shrinkage * (fit + step)
+    return fit + shrinkage * step
+
+
+def is_easy_to_square(values: Sequence[Q]) -> bool:
+    return all(value.denominator <= 2 for value in values)
+
+
+def one_feature(values: Sequence[int]) -> Mat:
+    return Mat.of([value] for value in values)
+
+
+def draw_features(dice: Dice, n: int, count: int, values: Sequence[int]) -> Mat:
+    """Columns that take each of the values about equally often; the first is sorted."""
+    columns = [(dice.shuffled(values) * n)[:n] for _ in range(count)]
+    return Mat.of(zip(sorted(columns[0]), *map(dice.shuffled, columns[1:]), strict=True))
