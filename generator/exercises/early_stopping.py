@@ -66,7 +66,6 @@ def work(p: Problem, w: Work) -> None:
         _lower_is_better(validation),
         combines=("validation",),
         stopped_on_training=lambda: _lower_is_better(training),
-        first_rise=lambda: _lower_is_better(_until_first_rise(validation)),
     )
 
 
@@ -115,10 +114,6 @@ def _lower_is_better(risks: Sequence[Q]) -> dict[str, Q]:
     return {str(m): -risk for m, risk in enumerate(risks, 1)}
 
 
-def _until_first_rise(risks: Vec) -> Sequence[Q]:
-    return risks[: next((m for m in range(1, len(risks)) if risks[m] > risks[m - 1]), len(risks))]
-
-
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
     stages, best = range(1, p.stages + 1), int(steps["stop"])
     curves = [
@@ -143,10 +138,9 @@ FAMILY = Family(
         "risk-scale",
         "training-size",
         "stopped-on-training",
-        "first-rise",
     ),
     core=("forgot-shrinkage", "latest-stump-only"),
-    trap_parts={"stopped-on-training": "stop", "first-rise": "stop"},
+    trap_parts={"stopped-on-training": "stop"},
     method="stumps",
     figures=figures,
 )
