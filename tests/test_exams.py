@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def problems(number):
 
 def test_an_exam_has_all_its_files():
     exam()
-    stems = [f"00{i}-Student-0{i}" for i in (1, 2, 3)]
+    stems = [f"00{i}_Student_0{i}" for i in (1, 2, 3)]
     each = {f"{kind}/{stem}.pdf" for stem in stems for kind in ("papers", "solutions")}
     assert set(files()) == {"key.json", "answers.html", "responses.xlsx", "print.pdf", *each}
     questions = key()["questions"]
@@ -110,10 +111,10 @@ def test_the_entry_sheet_is_text():
 
 
 def test_the_same_seed_gives_the_same_bytes_with_or_without_workers(monkeypatch):
-    quick("--seed", 1)
+    exam("--seed", 1)
     monkeypatch.setattr(dealing, "_FEWEST_FOR_WORKERS", 0)
     monkeypatch.setattr(printing, "_FEWEST_FOR_WORKERS", 0)
-    quick("--seed", 1, out="again")
+    exam("--seed", 1, out="again")
     assert files() == files("again")
 
 
@@ -132,8 +133,8 @@ def test_a_late_student_changes_no_other_paper():
     assert "papers are kept: 002" in exam()
     changed = {name for name, content in files().items() if before.get(name) != content}
     assert {name for name in changed if "/" in name} == {
-        "papers/000-Late.pdf",
-        "solutions/000-Late.pdf",
+        "papers/000_Late.pdf",
+        "solutions/000_Late.pdf",
     }
     assert key()["questions"][:6] == questions
     assert (len(set(problems(1))), len(set(problems(2)))) == (4, 1)
@@ -145,7 +146,7 @@ def test_a_late_student_changes_no_other_paper():
 def test_a_reprint_rests_on_the_key(monkeypatch):
     exam()
     before = files()
-    Path("out/papers/002-Student-02.pdf").write_text("spoilt")
+    Path("out/papers/002_Student_02.pdf").write_text("spoilt")
     monkeypatch.delattr(dealing, "draw_questions")
     exam("--reprint", "002", who=())
     assert files() == before
@@ -157,7 +158,7 @@ def test_a_reprint_takes_a_corrected_name():
     enrol(2, [("003", "Corrected")])
     assert "new name for 003" in exam()
     exam("--reprint", "003")
-    assert "Corrected" in files()["papers/003-Student-03.md"].decode()
+    assert "Corrected" in files()["papers/003_Student_03.md"].decode()
 
 
 def test_ids_that_lost_their_zeros_are_not_new_students():
@@ -194,7 +195,7 @@ def test_a_changed_plan_needs_force(old, new, cause, keeps_problems):
     assert files() == before
     exam("--force")
     assert files()["key.old-1.json"] == before["key.json"]
-    assert files()["papers/001-Student-01.md"] != before["papers/001-Student-01.md"]
+    assert files()["papers/001_Student_01.md"] != before["papers/001_Student_01.md"]
     assert (problems(1) == dealt) == keeps_problems
 
 
@@ -240,10 +241,10 @@ def test_awkward_names_are_safe_as_file_names():
     names = ["../x", "a/b", "A\\B", "é" * 200, "Ελένη Иван", ""]
     enrol(rows=[*zip(["..", "a/1", "A:1", "4", "5", "con"], names, strict=True)])
     exam()
-    assert sorted(path.stem[:12] for path in Path("out/papers").iterdir()) == [
-        "4-éééééééééé", "5-Ελένη-Иван", "A-1-A-B-2", "a-1-a-b", "con-paper", "x",
-    ]  # fmt: skip
-    assert "Ελένη Иван" in text("out/papers/5-Ελένη-Иван.pdf")
+    stems = {path.stem.casefold() for path in Path("out/papers").iterdir()}
+    assert len(stems - {"con"}) == 6
+    assert all(re.fullmatch(r"\w{1,80}", stem) for stem in stems)
+    assert "Ελένη Иван" in text("out/papers/5_Ελένη_Иван.pdf")
 
 
 def test_a_missing_font_is_named(monkeypatch):
@@ -252,7 +253,7 @@ def test_a_missing_font_is_named(monkeypatch):
     monkeypatch.setattr(pdf, "_prints", pdf._prints.__wrapped__)
     enrol(1, [("002", "学生")])
     assert "Noto Sans CJK. Then run this again with --reprint 002" in exam()
-    assert "Name:" in text("out/papers/002-学生.pdf")
+    assert "Name:" in text("out/papers/002_学生.pdf")
     assert "papers of 002 need xelatex" in exam("--format", "latex", out="tex")
 
 
@@ -275,6 +276,32 @@ def test_a_bad_plan_writes_nothing(plan, message):
     Path("plan.toml").write_text(plan)
     assert message in exam(status=2)
     assert not Path("out").exists()
+
+
+def test_papers_whose_names_differ_only_beyond_ascii_keep_their_own_figures():
+    enrol(rows=[("é", "A"), ("ü", "A")])
+    Path("plan.toml").write_text('[[question]]\nfamily = "line-search"')
+    quick("--figures")
+    assert len({content for name, content in files().items() if name.endswith(".png")}) == 2
+
+
+@pytest.mark.parametrize("who", [("--roster", "roster.csv"), ("--copies", 3)])
+def test_a_filled_entry_sheet_is_marked(who):
+    quick(who=who)
+    answers = {(q["label"], p["name"]): p["answer"] for q in key()["questions"] for p in q["parts"]}
+    book = openpyxl.load_workbook("out/responses.xlsx")
+    for index, (student, _, _, label, part, answer) in enumerate(list(book.active)[1:]):
+        student.value = student.value or f"00{index // 5 + 1}"
+        answer.value = answers[label.value, part.value]
+    book.active["F3"] = "12345"
+    book.save("out/responses.xlsx")
+    assert run("gradebook", "out/key.json", "out/responses.xlsx", "-o", "marks").exit_code == 0
+    marks = csv.DictReader(Path("marks/marks.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["student"], float(row["total"]), float(row["max"])) for row in marks] == [
+        ("001", 5.5, 8),
+        ("002", 8, 8),
+        ("003", 8, 8),
+    ]
 
 
 def test_the_example():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ from boostdrill.generator.exams.printing import (
     Press,
     Spool,
     font_advice,
-    joined_for_duplex,
+    join_for_duplex,
     print_papers,
 )
 
@@ -139,7 +140,9 @@ def _write(
             spool.add(dict([sheet]))
         if press.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
             places = [spool.place(press.paths(paper)[0]) for paper in papers]
-            spool.add({output / _DUPLEX: joined_for_duplex(progress(places, len(places)))})
+            with spool.writing(output / _DUPLEX) as file:
+                join_for_duplex(progress(places, len(places)), file)
+            gc.collect()  # The joined pages are cycles, and would stay while the file is copied.
         # A key that only gains papers loses nothing, so no copy of it is kept.
         replaced = output / _KEY if force else None
         kept = write_files(spool, force=force or bool(stored), key=replaced)

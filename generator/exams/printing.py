@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
-from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator import formats
@@ -48,13 +48,19 @@ class Spool(Mapping[Path, bytes]):
         self._folder = folder
         self._places: dict[Path, Path] = {}
 
+    @contextmanager
+    def writing(self, path: Path) -> Iterator[BinaryIO]:
+        place = self._places.setdefault(path, self._folder / str(len(self._places)))
+        try:
+            with place.open("wb") as file:
+                yield file
+        except OSError as error:
+            raise InputError(f"{self._folder} cannot be written: {error.strerror}.") from error
+
     def add(self, files: Mapping[Path, bytes]) -> None:
         for path, content in files.items():
-            place = self._places.setdefault(path, self._folder / str(len(self._places)))
-            try:
-                place.write_bytes(content)
-            except OSError as error:
-                raise InputError(f"{self._folder} cannot be written: {error.strerror}.") from error
+            with self.writing(path) as file:
+                file.write(content)
 
     def place(self, path: Path) -> Path:
         """Where the file's newest content is now."""
@@ -105,7 +111,7 @@ def font_advice(press: Press, papers: Sequence[Paper]) -> list[str]:
     ]
 
 
-def joined_for_duplex(paths: Iterable[Path]) -> bytes:
+def join_for_duplex(paths: Iterable[Path], file: BinaryIO) -> None:
     """One PDF in which each paper starts on a fresh sheet."""
     from pypdf import PdfReader, PdfWriter
     from pypdf.errors import PyPdfError
@@ -124,7 +130,6 @@ def joined_for_duplex(paths: Iterable[Path]) -> bytes:
         if len(reader.pages) % 2:
             writer.add_blank_page()
         writer.reset_translation(reader)
+        reader.close()
     writer.create_viewer_preferences()[NameObject("/Duplex")] = NameObject("/DuplexFlipLongEdge")
-    joined = BytesIO()
-    writer.write(joined)
-    return joined.getvalue()
+    writer.write(file)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from zlib import crc32
 
 from boostdrill.answer_keys.parts import Part
 from boostdrill.generator.figures import Figure
@@ -150,7 +152,10 @@ class FigureFiles:
 
     def __init__(self, document: Path, kind: Literal["png", "pdf"]) -> None:
         # TeX and Markdown links both stumble over spaces and punctuation in a path.
-        safe = "".join(c if c.isascii() and c.isalnum() else "-" for c in document.stem)
+        stem = document.stem.replace(".solutions", "-solutions")
+        safe = re.sub("[^A-Za-z0-9_-]", "-", stem)
+        if safe != stem:  # Two documents must never share their figures.
+            safe += f"-{crc32(os.fsencode(stem)):08x}"
         self._folder = document.with_name(f"{safe}-figures")
         self._kind = kind
         self._figures: dict[Path, Figure] = {}

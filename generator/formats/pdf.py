@@ -20,7 +20,8 @@ from boostdrill.generator.templating import render
 
 MOST_QUESTIONS = 1_000
 _LAYOUT = "layouts/sheet.typ.j2"
-_BUILT_IN_FONTS = '("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")'
+_TEXT_FONTS, _MATH_FONT = '"New Computer Modern", "Libertinus Serif",', '"New Computer Modern Math"'
+_FIRST_SYMBOL = "\u2000"
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _UNPRINTED = re.compile(r'/\*\*/|class\("\w+", |\w+\(|(?<!\\)[),"#;$]|\b[bt]: |\\')
@@ -83,10 +84,12 @@ def _compiler(fonts: Literal["built-in", "installed"]) -> typst.Compiler:
 
 
 @cache
-def _prints(characters: str, fonts: Literal["built-in", "installed"]) -> bool:
+def _prints(character: str, fonts: Literal["built-in", "installed"]) -> bool:
     """Typst prints a box for a letter that no font has, but refuses to in an archival PDF."""
     fallback = "true" if fonts == "installed" else "false"
-    probe = f"#text(font: {_BUILT_IN_FONTS}, fallback: {fallback}, {string(characters)})"
+    # The math font has some scripts' letters too, but cannot join them into words.
+    families = _TEXT_FONTS + (_MATH_FONT if character >= _FIRST_SYMBOL else "")
+    probe = f"#text(font: ({families}), fallback: {fallback}, {string(character)})"
     try:
         _compiler(fonts).compile(probe.encode(), format="pdf", pdf_standards="a-2b", timestamp=0)
     except typst.TypstError:
