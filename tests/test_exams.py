@@ -197,6 +197,7 @@ def test_a_changed_plan_needs_force(old, new, cause, keeps_problems):
     assert files()["key.old-1.json"] == before["key.json"]
     assert files()["papers/001_Student_01.md"] != before["papers/001_Student_01.md"]
     assert (problems(1) == dealt) == keeps_problems
+    assert rows()[1][3] == key()["questions"][0]["label"]
 
 
 def test_copies_make_versions():

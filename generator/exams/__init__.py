@@ -14,10 +14,10 @@ from boostdrill.answer_keys.output_files import refuse_to_overwrite, write_files
 from boostdrill.answer_keys.roster import MOST_STUDENTS, Student, read_roster
 from boostdrill.generator import sets
 from boostdrill.generator.exams.dealing import Progress, deal, remarks, share_points
-from boostdrill.generator.exams.earlier import earlier_exam
+from boostdrill.generator.exams.folder import Folder, open_folder
 from boostdrill.generator.exams.marking_sheets import answer_table, entry_sheet
 from boostdrill.generator.exams.papers import Paper, newcomers, some, versions
-from boostdrill.generator.exams.plan import read_plan
+from boostdrill.generator.exams.plan import Plan, read_plan
 from boostdrill.generator.exams.printing import (
     Press,
     Spool,
@@ -53,7 +53,7 @@ def write_exam(
         raise InputError(f"{output} is a file. Name a folder for the exam.")
     exam, students = read_plan(plan), read_roster(roster) if roster else []
     has_roster = bool(roster) if roster or copies else None
-    earlier = earlier_exam(output / _KEY, exam, seed, has_roster, force)
+    earlier = open_folder(output / _KEY, exam, seed, has_roster, force)
     stored = earlier.papers
     if not (stored or roster or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
@@ -83,7 +83,10 @@ def write_exam(
         refuse_to_overwrite(own, force)
     deal(exam, seed, stored, new, progress)
     share_points(exam, due)
-    messages = _write(press, seed, stored, new, due, force, progress) + messages
+    # Asking once for another format does not change what late students get.
+    usual_format = earlier.format_name if stored and not force else press.format_name
+    now = Folder(stored, seed, usual_format, figures, earlier.discarded)
+    messages = _write(press, now, new, due, force, progress) + messages
     return messages + font_advice(press, due) + (remarks(exam, [*stored, *new]) if new else [])
 
 
@@ -107,36 +110,35 @@ def _with_roster(
     return papers, messages
 
 
-def _key(press: Press, seed: str, papers: Sequence[Paper]) -> bytes:
+def _key(plan: Plan, folder: Folder, papers: Sequence[Paper]) -> bytes:
     return key_bytes(
-        seed,
+        str(folder.seed),
         [entry for paper in papers for entry in paper.entries],
-        title=press.plan.title,
+        title=plan.title,
         students=[paper.student._asdict() for paper in papers if paper.student],
-        plan=press.plan.record(),
-        written={"format": press.format_name, "figures": press.figures},
+        plan=plan.record(),
+        written={"format": folder.format_name, "figures": folder.figures},
         files={paper.id: paper.stem for paper in papers},
     )
 
 
 def _write(
     press: Press,
-    seed: str,
-    stored: list[Paper],
+    folder: Folder,
     new: list[Paper],
     due: list[Paper],
     force: bool,
     progress: Progress,
 ) -> list[str]:
-    output, papers = press.output, [*stored, *new]
+    output, stored, papers = press.output, folder.papers, [*folder.papers, *new]
     with TemporaryDirectory(prefix="boostdrill-") as scratch:
         spool = Spool(Path(scratch))
         if due:
-            spool.add({output / _KEY: _key(press, seed, papers)})
+            spool.add({output / _KEY: _key(press.plan, folder, papers)})
             print_papers(press, due, spool, progress)
         if due or not (output / _ANSWERS).exists():
             spool.add({output / _ANSWERS: answer_table(press.plan, papers)})
-        if sheet := entry_sheet(output, stored, new):
+        if sheet := entry_sheet(output, stored, new, folder.discarded):
             spool.add(dict([sheet]))
         if press.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
             places = [spool.place(press.paths(paper)[0]) for paper in papers]

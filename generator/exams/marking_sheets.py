@@ -39,7 +39,7 @@ def _in_decimals(answer: str, kind: str) -> str:
 
 
 def entry_sheet(
-    output: Path, stored: Sequence[Paper], new: Sequence[Paper]
+    output: Path, stored: Sequence[Paper], new: Sequence[Paper], discarded: Sequence[Paper]
 ) -> tuple[Path, bytes] | None:
     """The sheet that these papers need. One that anybody has saved since is never replaced."""
     path = output / "responses.xlsx"
@@ -47,7 +47,7 @@ def entry_sheet(
         return path, _workbook([*stored, *new])
     if not new:
         return None
-    if stored and read_bytes(path) == _workbook(stored):
+    if read_bytes(path) == _workbook(stored or discarded):
         return path, _workbook([*stored, *new])
     others = (path.with_stem(f"responses-{number}") for number in count(2))
     return next(other for other in others if not other.exists()), _workbook(new)

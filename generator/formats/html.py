@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from functools import lru_cache
 from pathlib import Path
@@ -11,10 +12,13 @@ from boostdrill.generator.formats.pages import layout_values, svg_figures
 from boostdrill.generator.markup import to_html
 from boostdrill.generator.templating import render
 
+# A browser would start a line with the comma that follows a formula.
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")
+
 
 @lru_cache(maxsize=512)
 def _to_html(markdown: str) -> str:
-    return to_html(markdown, inline=True)
+    return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', to_html(markdown, inline=True))
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,30 +14,32 @@ from boostdrill.generator.exams.plan import Plan
 from boostdrill.generator.formats import SHEETS
 
 
-class Earlier(NamedTuple):
+class Folder(NamedTuple):
     papers: list[Paper]
     seed: str | None = None
     format_name: str = "pdf"
     figures: bool = False
+    discarded: Sequence[Paper] = ()
+    """The papers that a forced run deals again."""
 
 
-def earlier_exam(
+def open_folder(
     key_path: Path, plan: Plan, seed: str | None, has_roster: bool | None, force: bool
-) -> Earlier:
+) -> Folder:
     """With `force`, a change to the problems leaves no papers, and any other keeps them all."""
     if not key_path.exists():
-        return Earlier([])
+        return Folder([])
     key, record = load_key(key_path), plan.record()
     try:
         look = key["written"]
-        found = Earlier(stored_papers(key), str(key["seed"]), look["format"], look["figures"])
+        found = Folder(stored_papers(key), str(key["seed"]), look["format"], look["figures"])
         reprints, redraws = (_changes(key["plan"][k], record[k]) for k in ("look", "problems"))
         size = key["plan"]["problems"]["the number of questions"]
         if found.format_name not in SHEETS or {len(p.entries) for p in found.papers} != {size}:
             raise KeyError
     except (KeyError, TypeError, AttributeError) as error:
         if force:
-            return Earlier([])
+            return Folder([])
         raise InputError(
             f"{key_path} is not an exam's whole key. Choose another folder."
         ) from error
@@ -52,7 +54,7 @@ def earlier_exam(
             f"{'; '.join([*redraws, *reprints][:3])}. "
             f"Choose another folder, or add --force to {effect}."
         )
-    return found._replace(papers=[]) if redraws else found
+    return found._replace(papers=[], discarded=found.papers) if redraws else found
 
 
 def _changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
