@@ -80,9 +80,8 @@ def _sheet(path: Path) -> list[list[str]]:
         members = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
         if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
-        sheet = CalamineWorkbook.from_filelike(
-            BytesIO(data), load_merged_cells=False
-        ).get_sheet_by_index(0)
+        book = CalamineWorkbook.from_filelike(BytesIO(data))
+        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
         cells = sheet.to_python(skip_empty_area=False)
     except (CalamineError, BadZipFile) as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error

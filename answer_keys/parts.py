@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.closed_forms import Form, Real, Summand, coefficients
@@ -29,6 +30,7 @@ class Mistake(NamedTuple):
     variant: str
 
 
+@cache
 def mistake_name(variant: str) -> str:
     return variant.partition("__")[0].replace("_", "-")
 
@@ -83,7 +85,7 @@ def entries(value: Value) -> Sequence[Real]:
 
 def as_text(value: Value) -> str:
     """The value as key files hold it, which the grader reads back exactly."""
-    if isinstance(value, Q | str):
+    if isinstance(value, (Q, str)):
         return str(value)
     if isinstance(value, Vec):
         return f"({', '.join(map(as_text, value))})"

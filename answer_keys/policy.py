@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
-from boostdrill.answer_keys.closed_forms import Form, Real, approximate
+from boostdrill.answer_keys.closed_forms import Real, approximate
 from boostdrill.answer_keys.parts import Value, entries
 from boostdrill.answer_keys.rationals import Q, magnitude
 
@@ -71,20 +71,18 @@ def shortenings(value: Q, place: int, *, cut: bool = True) -> set[Q]:
 
 def passes_for(value: Value, key: Value) -> bool:
     """Whether `value`, typed exactly or to three digits, could be marked as `key`."""
-    if value == key:
-        return True
     if isinstance(key, Q) and isinstance(value, Q):
         return _passes_for(value, key)
     ours, theirs = entries(value), entries(key)
-    return len(ours) == len(theirs) > 0 and all(map(_passes_for, ours, theirs))
+    if len(ours) != len(theirs) or not ours:
+        return value == key
+    return all(map(_passes_for, map(approximate, ours), map(approximate, theirs)))
 
 
-def _passes_for(value: Real, key: Real) -> bool:
-    if isinstance(value, Form) or isinstance(key, Form):
-        value, key = approximate(value), approximate(key)
-    if value == key:
-        return True
+def _passes_for(value: Q, key: Q) -> bool:
     if 50 * abs(value - key) > abs(key):
         return False
+    if value == key:
+        return True
     ours, theirs = (shortenings(x, magnitude(x) - SIGNIFICANT_DIGITS + 1) for x in (value, key))
     return not ours.isdisjoint(theirs)

@@ -20,7 +20,9 @@ class Cost(NamedTuple):
 def cost(command, folder=None):
     """The CPU time of one run with its workers, and the peak memory of its largest process."""
     with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=errors
+        )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
@@ -28,7 +30,10 @@ def cost(command, folder=None):
     # `grade` ends with 1 when an answer is wrong.
     if process.returncode not in (0, 1) or "Traceback" in said:
         raise SystemExit(f"{command} failed:\n{said}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    return Cost(
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    )
 
 
 class Table:
@@ -48,4 +53,7 @@ class Table:
         found = sorted(cost(command(), folder) for _ in range(runs))[runs // 2]
         units = found.seconds / median(self._units)
         verdict = "  MISSED" if target and units > target else ""
-        print(f"{job:<52}{found.seconds:>8.2f}{units:>8.2f}{target or '':>8}{found.megabytes:>7.0f}{verdict}", flush=True)
+        print(
+            f"{job:<52}{found.seconds:>8.2f}{units:>8.2f}{target or '':>8}{found.megabytes:>7.0f}{verdict}",
+            flush=True,
+        )

@@ -13,10 +13,20 @@ from measure import BOOSTDRILL, PYTHON, Table
 
 # Nothing of boostdrill is imported here: on Linux a child's peak memory starts from its parent's.
 HERE = Path(__file__).resolve().parent
-BANKS = {"moodle": "xml", "canvas": "zip", "qti21": "zip", "blackboard": "txt", "brightspace": "zip"}
+BANKS = {
+    "moodle": "xml",
+    "canvas": "zip",
+    "qti21": "zip",
+    "blackboard": "txt",
+    "brightspace": "zip",
+}
 SHEETS = {"json": "json", "markdown": "md", "latex": "tex", "html": "html", "pdf": "pdf"}
 MAIN = "stagewise-vs-joint"
-TARGETS = {(name, 100): 2.2 for name in BANKS} | {("moodle", 1000): 4.8, ("json", 1000): 5, ("markdown", 1000): 5}
+TARGETS = {(name, 100): 2.2 for name in BANKS} | {
+    ("moodle", 1000): 4.8,
+    ("json", 1000): 5,
+    ("markdown", 1000): 5,
+}
 
 
 def fresh():
@@ -24,7 +34,9 @@ def fresh():
 
 
 def json_of(*arguments):
-    return json.loads(subprocess.run([BOOSTDRILL, *map(str, arguments)], capture_output=True, check=True).stdout)
+    return json.loads(
+        subprocess.run([BOOSTDRILL, *map(str, arguments)], capture_output=True, check=True).stdout
+    )
 
 
 def questions(count):
@@ -33,41 +45,92 @@ def questions(count):
 
 def generating(family, count, format_name, *more):
     suffix = (BANKS | SHEETS)[format_name]
-    return lambda: [BOOSTDRILL, "generate", family, "-n", count, "--format", format_name, "-o", f"{fresh()}.{suffix}", *more]
+    return lambda: [
+        BOOSTDRILL,
+        "generate",
+        family,
+        "-n",
+        count,
+        "--format",
+        format_name,
+        "-o",
+        f"{fresh()}.{suffix}",
+        *more,
+    ]
 
 
 def typed(part):
     """Three answers in four are right; the others are a named mistake's, or a stray number."""
-    return part["answer"] if random.random() < 0.75 else random.choice([*part["mistakes"].values(), "3/7"])
+    return (
+        part["answer"]
+        if random.random() < 0.75
+        else random.choice([*part["mistakes"].values(), "3/7"])
+    )
 
 
 def start(table, folder):
     (entry,) = questions(1)
-    answers = [f"{p['name']}={next(iter(p['mistakes'].values()), p['answer'])}" for p in entry["parts"]]
+    answers = [
+        f"{p['name']}={next(iter(p['mistakes'].values()), p['answer'])}" for p in entry["parts"]
+    ]
     table.time("--help", lambda: [BOOSTDRILL, "--help"], target=0.3, runs=5)
     table.time("show", lambda: [BOOSTDRILL, "show", entry["code"]], target=1.5, runs=5)
-    table.time("grade, five mistaken answers", lambda: [BOOSTDRILL, "grade", entry["code"], *answers], target=1.5, runs=5)
+    table.time(
+        "grade, five mistaken answers",
+        lambda: [BOOSTDRILL, "grade", entry["code"], *answers],
+        target=1.5,
+        runs=5,
+    )
     for count in (10, 100):
-        lines = [line for q in questions(count) for line in (q["code"], *(f"{p['name']} = {typed(p)}" for p in q["parts"]))]
+        lines = [
+            line
+            for q in questions(count)
+            for line in (q["code"], *(f"{p['name']} = {typed(p)}" for p in q["parts"]))
+        ]
         (folder / "answers.txt").write_text("\n".join(lines))
-        table.time(f"grade, a file of {count} questions", lambda: [BOOSTDRILL, "grade", "answers.txt"], folder)
+        table.time(
+            f"grade, a file of {count} questions",
+            lambda: [BOOSTDRILL, "grade", "answers.txt"],
+            folder,
+        )
 
 
 def formats(table, folder):
     for name in BANKS | SHEETS:
         for count in (100, 1000):
             target = TARGETS.get((name, count))
-            table.time(f"{count} {MAIN} to {name}", generating(MAIN, count, name), folder, target, 3 if target else 1)
-    table.time(f"1000 {MAIN} to standard output", lambda: [BOOSTDRILL, "generate", MAIN, "-n", 1000], folder, 5, 3)
+            table.time(
+                f"{count} {MAIN} to {name}",
+                generating(MAIN, count, name),
+                folder,
+                target,
+                3 if target else 1,
+            )
+    table.time(
+        f"1000 {MAIN} to standard output",
+        lambda: [BOOSTDRILL, "generate", MAIN, "-n", 1000],
+        folder,
+        5,
+        3,
+    )
     for count in (10, 100):
-        table.time(f"{count} {MAIN} to html, with figures", generating(MAIN, count, "html", "--figures"), folder)
+        table.time(
+            f"{count} {MAIN} to html, with figures",
+            generating(MAIN, count, "html", "--figures"),
+            folder,
+        )
 
 
 def families(table, folder):
     for family in json_of("list", "--json"):
         for count in (100, 1000):
             job = f"{count} {family['name']} to moodle"
-            table.time(job, generating(family["name"], count, "moodle"), folder, 5 if count == 100 else None)
+            table.time(
+                job,
+                generating(family["name"], count, "moodle"),
+                folder,
+                5 if count == 100 else None,
+            )
 
 
 def solve(table, folder):
@@ -75,17 +138,30 @@ def solve(table, folder):
         data = [[round(random.gauss(0, 3), 2) for _ in range(13)] for _ in range(rows)]
         with (folder / "data.csv").open("w", newline="") as file:
             csv.writer(file).writerow([*(f"x{j}" for j in range(13)), "y"])
-            csv.writer(file).writerows([*x, round(x[0] - 2 * x[1] + random.gauss(0, 2), 2)] for x in data)
+            csv.writer(file).writerows(
+                [*x, round(x[0] - 2 * x[1] + random.gauss(0, 2), 2)] for x in data
+            )
         rounds = ["--stages", 50, "--shrinkage", "0.1"]
         for method, more in (("stagewise", rounds), ("stumps", rounds), ("lasso-path", [])):
-            command = [BOOSTDRILL, "solve", "data.csv", "--response", "y", "--method", method, *more]
+            command = [
+                BOOSTDRILL,
+                "solve",
+                "data.csv",
+                "--response",
+                "y",
+                "--method",
+                method,
+                *more,
+            ]
             table.time(f"solve {method}, {rows} rows by 13", command.copy, folder)
 
 
 def sit_exam(table, folder, students, target):
     """Five questions of five parts each."""
     (folder / "plan.toml").write_text('title = "Exam"\n' + f'[[question]]\nfamily = "{MAIN}"\n' * 5)
-    (folder / "roster.csv").write_text("id,name\n" + "".join(f"{i:05},Student {i}\n" for i in range(1, students + 1)))
+    (folder / "roster.csv").write_text(
+        "id,name\n" + "".join(f"{i:05},Student {i}\n" for i in range(1, students + 1))
+    )
     command = [BOOSTDRILL, "exam", "plan.toml", "--roster", "roster.csv", "-o", fresh()]
     table.time(f"exam, {students} papers with solutions, PDF", command.copy, folder, target)
     return folder / command[-1] / "key.json"
@@ -94,8 +170,12 @@ def sit_exam(table, folder, students, target):
 def mark_exam(table, folder, key, students, target):
     with (folder / "responses.csv").open("w", newline="") as file, key.open() as lines:
         csv.writer(file).writerow(["label", "part", "answer"])
-        for entry in (json.loads(line.rstrip(",\n")) for line in lines if line.startswith('{"label"')):
-            csv.writer(file).writerows([entry["label"], p["name"], typed(p)] for p in entry["parts"])
+        for entry in (
+            json.loads(line.rstrip(",\n")) for line in lines if line.startswith('{"label"')
+        ):
+            csv.writer(file).writerows(
+                [entry["label"], p["name"], typed(p)] for p in entry["parts"]
+            )
     command = [BOOSTDRILL, "gradebook", key, "responses.csv", "-o", fresh()]
     table.time(f"gradebook, {students} students by 25 parts", command.copy, folder, target)
 
@@ -118,7 +198,9 @@ def peers(table, folder):
         top, _, bottom = entry["parts"][-1]["answer"].partition("/")
         data = {"y": entry["problem"]["y"], **entry["problem"]["learners"]}
         stem = ", ".join(f"${name} = ({', '.join(values)})$" for name, values in data.items())
-        quiz.append(f"1. With {stem}, find the gap.\n= {int(top) / int(bottom or 1):.4f} +- 0.0005\n")
+        quiz.append(
+            f"1. With {stem}, find the gap.\n= {int(top) / int(bottom or 1):.4f} +- 0.0005\n"
+        )
     (folder / "quiz.txt").write_text("\n".join(quiz))
     text2qti = [Path(PYTHON).with_name("text2qti"), "quiz.txt"]
     table.time("text2qti, the gap alone of 100 problems", text2qti.copy, folder, runs=3)
@@ -145,7 +227,10 @@ def scale(table, folder):
     mark_exam(table, folder, sit_exam(table, folder, 3000, None), 3000, None)
 
 
-GROUPS = {group.__name__: group for group in (start, formats, families, solve, exam, python, peers, web, scale)}
+GROUPS = {
+    group.__name__: group
+    for group in (start, formats, families, solve, exam, python, peers, web, scale)
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(GROUPS):

@@ -41,7 +41,8 @@ class Dice:
         return sorted(items, key=lambda _: self._random())
 
     def sample(self, items: Sequence[T], count: int) -> list[T]:
-        return self.shuffled(items)[:count]
+        left = list(items)
+        return [left.pop(int(self._random() * len(left))) for _ in range(min(count, len(left)))]
 
     def vector(self, length: int, low: int, high: int) -> Vec:
         random, span = self._random, high - low + 1

@@ -34,7 +34,7 @@ class Learners(dict[Name, Vec]):
         return cls({Name(f"{letter}_{j}"): column for j, column in enumerate(listed, 1)})
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(tuple(self.values()))
+        return hash((*self.values(),))
 
 
 def is_printable(name: str) -> bool:

@@ -25,9 +25,14 @@ def tex(value: Any) -> Any:
 
 
 def _rational(value: Q) -> str:
+    return _rational_tex(value, prefer_decimals.get())
+
+
+@lru_cache(maxsize=4096)
+def _rational_tex(value: Q, as_decimal: bool) -> str:
     if value.denominator == 1:
         return str(value)
-    if prefer_decimals.get():
+    if as_decimal:
         places = decimal_places(value)
         if places and places <= _MOST_DECIMAL_PLACES:
             return decimal_text(value, places)

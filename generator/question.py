@@ -144,20 +144,24 @@ class Question:
         return portable(question_markdown(self))
 
     def _with_mistakes(self, part: Part, outcomes: Mapping[str, Mapping[str, Value]]) -> Part:
-        variants_by_value: dict[Value, list[str]] = {}
+        name, answer = part.name, part.answer
+        names: dict[Value, str | None] = {}
+        variants: dict[Value, str] = {}
         for variant, results in outcomes.items():
-            value = results.get(part.name)
-            if value is not None and value != part.answer and value not in part.tied:
-                variants_by_value.setdefault(value, []).append(variant)
-        mistakes = []
-        for value, variants in variants_by_value.items():
-            if passes_for(value, part.answer):
+            value = results.get(name)
+            if value is None or value == answer or value in part.tied:
+                continue
+            if passes_for(value, answer):
                 self.is_fair = False
                 continue
-            names = {mistake_name(variant) for variant in variants}
-            self.changed_by |= names
-            if len(names) == 1:
-                mistakes.append(Mistake(names.pop(), value, variants[0]))
+            mistake = mistake_name(variant)
+            self.changed_by.add(mistake)
+            variants.setdefault(value, variant)
+            if names.setdefault(value, mistake) != mistake:
+                names[value] = None
+        mistakes = [
+            Mistake(found, value, variants[value]) for value, found in names.items() if found
+        ]
         return Part(*part[:-1], tuple(mistakes))
 
 

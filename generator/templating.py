@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.generator import catalogue, notation
@@ -94,18 +95,43 @@ def template(name: str) -> jinja2.Template:
         raise InputError(f"The template {name} must be saved as UTF-8.") from error
 
 
-def render(name: str, values: Mapping[str, Any], block: str | None = None) -> str:
-    """A whole template or one block of it. A fault in it is reported by file and line."""
+def render(
+    name: str, values: Mapping[str, Any], block: str | None = None, read: set[str] | None = None
+) -> str:
+    """A whole template or one block of it. A fault in it is reported by file and line.
+
+    The names of the values that a block looks at are added to `read`.
+    """
     source = template(name)
     try:
         if block is None:
             return source.render(values)
-        context = source.new_context({**environment().globals, **values}, shared=True)
+        seen = (
+            _Watched({**environment().globals, **values}, read)
+            if read is not None
+            else {**environment().globals, **values}
+        )
+        context = Context(environment(), seen, name, source.blocks)  # type: ignore[arg-type]
         return "".join(source.blocks[block](context)).strip()
     except InputError:
         raise
     except Exception as error:
         raise _located(error, name) from error
+
+
+class _Watched(Mapping[str, Any]):
+    def __init__(self, values: Mapping[str, Any], read: set[str]) -> None:
+        self._values, self._read = values, read
+
+    def __getitem__(self, name: str) -> Any:
+        self._read.add(name)
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
 
 def _located(error: Exception, name: str) -> InputError:

@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Part, Value
+from boostdrill.answer_keys.parts import Kind, Part, Value
 from boostdrill.generator import notation
 from boostdrill.generator.figures import Figure
-from boostdrill.generator.templating import render, template
+from boostdrill.generator.templating import environment, render, template
 
 if TYPE_CHECKING:
+    from jinja2 import Template
+
     from boostdrill.generator.question import Question
 
 _SHARED = "mistakes.md.j2"
+_INDICES = {"k", "option"}
+_MOST_FIXED_TEXTS = 20_000
+_fixed_texts: dict[object, str | None] = {}
+"""The text of each block that reads no data; None for a block that does."""
+
+
+@lru_cache(maxsize=256)
+def _form(source: Template, kind: Kind, shape: tuple[int, ...], names: tuple[str, ...]) -> str:
+    return render(source.name or "", {"kind": kind, "shape": shape, "names": names}, "form")
 
 
 def family_title(family_name: str) -> str:
@@ -28,7 +40,10 @@ class Wording:
         self._question = question
         self._file = f"families/{question.family.name}.md.j2"
         self._blocks = template(self._file).blocks
+        names = tuple(getattr(question.problem, "learners", None) or ())
+        self._setting = (question.conventions, question.level, names)
         self._public: dict[str, Any] = {
+            "names": names,
             **question.problem._asdict(),
             **question.work.givens,
             "conventions": question.conventions,
@@ -37,7 +52,7 @@ class Wording:
 
     @property
     def title(self) -> str:
-        return family_title(self._question.family.name)
+        return self._say("title")
 
     @cached_property
     def stem(self) -> str:
@@ -51,7 +66,7 @@ class Wording:
     def precision(self) -> str:
         """The rule for typed and written numbers; empty if every part is a choice."""
         is_numeric = any(not part.options for part in self._question.parts)
-        return render("answers.md.j2", {}, "precision") if is_numeric else ""
+        return self._said("answers.md.j2", "precision", {}) if is_numeric else ""
 
     def prompt(self, part: Part) -> str:
         return self._for_part("ask", part, required=True)
@@ -62,8 +77,8 @@ class Wording:
 
     def form(self, part: Part) -> str:
         """What kind of answer is wanted, such as "a vector of 3 numbers"."""
-        names = [self._option_name(option) for option in part.options]
-        return render("answers.md.j2", {"part": part, "names": names}, "form")
+        names = tuple(map(self._option_name, part.options))
+        return _form(template("answers.md.j2"), part.kind, part.shape, names)
 
     def option(self, part: Part, option: str) -> str:
         """The statement that an option stands for; empty where its name says all."""
@@ -84,7 +99,7 @@ class Wording:
     def feedback(self, mistake: str) -> str:
         block = f"mistake_{mistake.replace('-', '_')}"
         shared = block not in self._blocks and block in template(_SHARED).blocks
-        return render(_SHARED, self._public, block) if shared else self._say(block)
+        return self._said(_SHARED, block, {}) if shared else self._say(block)
 
     def figures(self, *, in_question: bool) -> list[Figure]:
         question = self._question
@@ -117,10 +132,27 @@ class Wording:
         return self._say(block, **values) if required or block in self._blocks else ""
 
     def _say(self, block: str, /, **values: Any) -> str:
-        if block not in self._blocks:
-            raise InputError(f"{template(self._file).filename}: the block {block} is missing.")
+        return self._said(self._file, block, values)
+
+    def _said(self, file: str, block: str, values: Mapping[str, Any]) -> str:
+        """Most prompts and feedback do not depend on the data, and are worded only once."""
+        source = template(file)
+        if block not in source.blocks:
+            raise InputError(f"{source.filename}: the block {block} is missing.")
+        occasion = (
+            (source, block, self._setting, *values.items()) if values.keys() <= _INDICES else None
+        )
+        if (text := _fixed_texts.get(occasion)) is not None:
+            return text
+        is_new = occasion and occasion not in _fixed_texts and len(_fixed_texts) < _MOST_FIXED_TEXTS
+        read = set[str]() if is_new else None
         token = notation.prefer_decimals.set(self._question.conventions.numbers == "decimals")
         try:
-            return render(self._file, {**self._public, **values}, block)
+            text = render(file, {**self._public, **values}, block, read)
         finally:
             notation.prefer_decimals.reset(token)
+        if read is not None:
+            data = {*self._question.problem._fields, *self._question.work.givens}
+            fixed = {*environment().globals, "names", "conventions", "level"} - data
+            _fixed_texts[occasion] = text if read <= fixed | values.keys() else None
+        return text

@@ -51,7 +51,9 @@ def test_writers_know_no_family_and_the_solver_no_text_or_dice():
 
 def test_no_text_is_ever_evaluated():
     assert not [
-        p for p in SOURCES if re.search(r"(?<![#\w])(eval|exec|sympify|parse_expr)\(", p.read_text("utf-8"))
+        p
+        for p in SOURCES
+        if re.search(r"(?<![#\w])(eval|exec|sympify|parse_expr)\(", p.read_text("utf-8"))
     ]
 
 

@@ -9,7 +9,7 @@ up, an option, or a set of options. It may return answers to parts that this lev
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, TypeAlias
 
@@ -55,6 +55,7 @@ def _floats(data: Any) -> Any:
     return _float(data) if isinstance(data, str) and data.lstrip("-")[:1].isdigit() else data
 
 
+@lru_cache(maxsize=4096)
 def _float(text: str) -> float:
     top, _, bottom = text.partition("/")
     return int(top) / int(bottom or 1)

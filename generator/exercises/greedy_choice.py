@@ -6,7 +6,6 @@ from boostdrill.generator.exercises._stagewise import Problem
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.line_search import line_searches
-from boostdrill.generator.solver.linear import least_squares
 from boostdrill.generator.work import Work
 
 
@@ -26,8 +25,7 @@ def work(p: Problem, w: Work) -> None:
     w.need(any(step.drop for step in steps.values()), "No learner lowers the risk.")
     learner = shared.choose_learner(w, "learner", steps)
     shared.take_step(p, w, r, p.learners[learner], steps[learner])
-    if w.drawing:
-        w.require(least_squares(tuple(p.learners.values()), r).is_unique)
+    shared.require_independent(w, p.learners.values())
 
 
 FAMILY = Family(

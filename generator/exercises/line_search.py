@@ -23,10 +23,7 @@ def draw(dice: Dice) -> Problem:
 
 
 def work(p: Problem, w: Work) -> None:
-    w.need(len(p.learners) == 1, "A line search takes exactly one learner.")
-    (name, learner), *_ = p.learners.items()
-    w.need(any(learner), "The learner is zero everywhere, so no coefficient is best.")
-    w.given("h", name)
+    learner = p.learners[w.given("h", shared.only_learner(p, w))]
     r = shared.current_residual(p, w)
     step = w.step("step", line_search(r, learner))
     w.step("divisor", w.conventions.divisor(len(r)))

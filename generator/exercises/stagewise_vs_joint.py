@@ -1,98 +1,108 @@
 """Two frozen stages against the least-squares refit of the same two learners."""
 
 from collections.abc import Mapping
-from functools import cache
-from itertools import product
+from functools import lru_cache
 from math import cos, sin, sqrt, tau
-from typing import Any
+from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Vec
+from boostdrill.answer_keys.rationals import ZERO, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _stagewise as shared
 from boostdrill.generator.exercises._stagewise import Problem
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, grid
-from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.line_search import line_search, line_searches
-from boostdrill.generator.solver.linear import gram, least_squares
+from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.solver.line_search import Step, line_search
+from boostdrill.generator.solver.linear import combine, gram, least_squares
 from boostdrill.generator.work import Work
-
-
-@cache
-def _columns(n: int) -> list[Vec]:
-    """Learners of squared length 1, 2 or 4, which keep the fractions small."""
-    return [
-        Vec.of(h)
-        for h in product((-1, 0, 1), repeat=n)
-        if n - h.count(0) in (1, 2, 4) and sum(h) >= 0
-    ]
 
 
 def draw(dice: Dice) -> Problem:
     n, count = dice.by_level((3, 2), (dice.size(3, 4, 5), 2), (5, 3))
-    columns = [dice.pick(_columns(n)) for _ in range(count)]
-    while columns[0] @ columns[1] == 0:  # Orthogonal learners leave no gap; most pairs overlap.
-        columns[1] = dice.pick(_columns(n))
+    learners = Learners.numbered(dice.shuffled(shared.draw_overlapping(dice, n, count)))
     y = dice.vector(n, *dice.by_level((-6, 9), (-7, 10), (-6, 9)))
-    start = shared.draw_start(dice, n, zero=dice.level != "hard")
-    return Problem(y, start, Learners.numbered(dice.shuffled(columns)))
+    return Problem(y, shared.draw_start(dice, n, zero=dice.level != "hard"), learners)
+
+
+class _Stage(NamedTuple):
+    residual: Vec
+    steps: dict[Name, Step]
+    drops: dict[Name, Q]
+
+
+class _Fits(NamedTuple):
+    """Coefficients of every learner, zero outside the pair."""
+
+    pair: list[Name]
+    frozen: Vec
+    separate: Vec
+    refit: Vec
+
+
+# Each mistake works the same problem again, so what it cannot change is remembered.
+@lru_cache(maxsize=16)
+def _stage(r: Vec, learners: Learners, after: Name | None = None) -> _Stage:
+    if after:
+        r = r - learners[after] * _stage(r, learners).steps[after].beta
+    steps = {h: line_search(r, column) for h, column in learners.items() if h != after}
+    return _Stage(r, steps, {h: step.drop for h, step in steps.items()})
+
+
+@lru_cache(maxsize=16)
+def _fits(r: Vec, learners: Learners, first: Name, second: Name) -> _Fits:
+    pair = [h for h in learners if h in (first, second)]
+    separate = {h: _stage(r, learners).steps[h].beta for h in pair}
+    frozen = separate | {second: _stage(r, learners, first).steps[second].beta}
+    weights = least_squares(tuple([learners[h] for h in pair]), r).coefficients
+    refit = dict(zip(pair, weights, strict=True))
+    return _Fits(
+        pair, *[Vec([fit.get(h, ZERO) for h in learners]) for fit in (frozen, separate, refit)]
+    )
+
+
+@lru_cache(maxsize=16)
+def _left(r: Vec, learners: Learners, weights: Vec) -> Vec:
+    return r - combine(weights, list(learners.values()))
+
+
+def _ask_fit(p: Problem, w: Work, r: Vec, name: str, weights: Vec) -> Q:
+    w.trivial_if(not any(weights))
+    return shared.ask_risk(w, f"{name}_risk", w.step(f"{name}_left", _left(r, p.learners, weights)))
 
 
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "Two stages take at least two learners.")
     r = shared.current_residual(p, w)
-    steps_1 = w.step("steps_1", line_searches(r, p.learners))
+    one = w.step("one", _stage(r, p.learners))
     first = w.choose(
         "first",
-        {h: step.drop for h, step in steps_1.items()},
+        one.drops,
         asked=False,
-        raw_correlation=(lambda: {h: abs(step.c) for h, step in steps_1.items()})
-        if len({step.s for step in steps_1.values()}) > 1
-        else None,
+        raw_correlation=lambda: {h: abs(step.c) for h, step in one.steps.items()},
     )
-    r_1 = w.step("r_1", r - steps_1[first].beta * p.learners[first])
-    steps_2 = w.step(
-        "steps_2", {h: line_search(r_1, p.learners[h]) for h in p.learners if h != first}
-    )
-    second = w.choose("second", {h: step.drop for h, step in steps_2.items()}, asked=False)
-    w.need(steps_2[second].drop, "No learner lowers the risk at stage 2.")
-    pair = w.step("pair", [h for h in p.learners if h in (first, second)])
-    columns = tuple([p.learners[h] for h in pair])
-
-    def spread(weights: Any) -> Vec:
-        by_name = dict(zip(pair, weights, strict=True))
-        return Vec([by_name.get(h, ZERO) for h in p.learners])
-
-    def separately() -> Vec:
-        return spread(steps_1[h].beta for h in pair)
-
-    def left_by(weights: Vec) -> Vec:
-        w.trivial_if(not any(weights))
-        left = r
-        for weight, learner in zip(weights, p.learners.values(), strict=True):
-            left = left - learner * weight if weight else left
-        return left
-
+    two = w.step("two", _stage(r, p.learners, first))
+    second = w.choose("second", two.drops, asked=False)
+    w.need(two.drops[second], "No learner lowers the risk at stage 2.")
+    fits = w.step("fits", _fits(r, p.learners, first, second))
+    w.require(fits.refit.count(ZERO) == len(p.learners) - 2)
     frozen = w.ask(
         "stagewise_coefficients",
-        spread([(steps_1 if h == first else steps_2)[h].beta for h in pair]),
-        stale_residual=separately,
-        refit_for_frozen=lambda: spread(least_squares(columns, r).coefficients),
+        fits.frozen,
+        stale_residual=lambda: fits.separate,
+        refit_for_frozen=lambda: fits.refit,
     )
-    stagewise_risk = shared.ask_risk(w, "stagewise_risk", w.step("stagewise_left", left_by(frozen)))
-    refit = least_squares(columns, r).coefficients
-    w.require(all(refit))
+    stagewise_risk = _ask_fit(p, w, r, "stagewise", frozen)
     joint = w.ask(
         "joint_coefficients",
-        spread(refit),
-        separate_fits=separately,
+        fits.refit,
+        separate_fits=lambda: fits.separate,
         frozen_for_refit=lambda: frozen,
     )
-    joint_risk = shared.ask_risk(w, "joint_risk", w.step("joint_left", left_by(joint)))
+    joint_risk = _ask_fit(p, w, r, "joint", joint)
     w.require(joint_risk)
     w.ask("gap", stagewise_risk - joint_risk, combines=("stagewise_risk", "joint_risk"))
-    if w.drawing and len(p.learners) > len(pair):
-        w.require(least_squares(tuple(p.learners.values()), r).is_unique)
+    if len(p.learners) > 2:
+        shared.require_independent(w, p.learners.values())
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:

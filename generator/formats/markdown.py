@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
 _LAYOUT = "layouts/sheet.md.j2"
-_MATH = re.compile(r"(?<!\\)\$\$.+?\$\$|(?<!\\)\$[^$]+\$", re.S)
+_MATH = re.compile(r"\$(?<!\\\$)(?:\$[^$]+\$|[^$]+)\$")
 # GitHub reads Markdown escapes and emphasis inside math, so formulas avoid both.
 _SAFE = {
     "\\\\": "\\cr ", "\\{": "\\lbrace ", "\\}": "\\rbrace ", "\\|": "\\Vert ", "\\,": "\\thinspace ",
@@ -27,12 +27,13 @@ _UNSAFE = re.compile("|".join(map(re.escape, _SAFE)))
 
 @lru_cache(maxsize=512)
 def portable(markdown: str) -> str:
-    return _MATH.sub(_portable_math, markdown)
+    return _MATH.sub(lambda formula: _portable_math(formula[0]), markdown)
 
 
-def _portable_math(formula: re.Match[str]) -> str:
-    fence = "$$" if formula[0].startswith("$$") else "$"
-    tex = _UNSAFE.sub(lambda unsafe: _SAFE[unsafe[0]], formula[0].strip("$")).strip()
+@lru_cache(maxsize=4096)
+def _portable_math(formula: str) -> str:
+    fence = "$$" if formula.startswith("$$") else "$"
+    tex = _UNSAFE.sub(lambda unsafe: _SAFE[unsafe[0]], formula.strip("$")).strip()
     return f"{fence}{tex}{fence}"
 
 

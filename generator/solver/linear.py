@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from sympy import QQ
@@ -12,6 +13,7 @@ from sympy.polys.matrices import DomainMatrix
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
 
 _FEW_ROWS = 6
+_FEW_COLUMNS = 3
 
 
 class Fit(NamedTuple):
@@ -46,7 +48,7 @@ def are_independent(columns: Sequence[Vec]) -> bool:
 
 def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
     """The sum of each column times its weight."""
-    return Mat(columns).transposed() @ Vec(weights)
+    return Vec([sum(map(mul, weights, row), ZERO) for row in zip(*columns, strict=True)])
 
 
 def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
@@ -62,5 +64,16 @@ def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
 # Each mistake reworks the same problem, and mostly asks for the same fit again.
 @lru_cache(maxsize=64)
 def least_squares(columns: tuple[Vec, ...], target: Vec) -> Fit:
-    weights, is_unique = solve_system(gram(columns), Mat(columns) @ target)
+    products, right = gram(columns), Mat(columns) @ target
+    inverse = _small_inverse(products) if len(columns) <= _FEW_COLUMNS else None
+    weights, is_unique = (inverse @ right, True) if inverse else solve_system(products, right)
     return Fit(weights, target - combine(weights, columns), is_unique)
+
+
+# Drawn learners have few distinct Gram matrices, so most fits need no elimination.
+@lru_cache(maxsize=4096)
+def _small_inverse(matrix: Mat) -> Mat | None:
+    size = len(matrix)
+    wide = [(*row, *(Q(int(i == j)) for j in range(size))) for i, row in enumerate(matrix)]
+    reduced, pivots = _reduced(wide)
+    return Mat([Vec(row[size:]) for row in reduced.to_list()]) if pivots[-1] < size else None
