@@ -80,7 +80,9 @@ def entries(value: Value) -> Sequence[Real]:
         return value
     if isinstance(value, Mat):
         return [entry for row in value for entry in row]
-    return coefficients(value) if isinstance(value, Form) else ()
+    if isinstance(value, Form):
+        return coefficients(value) if value.degree else (value,)
+    return ()
 
 
 def as_text(value: Value) -> str:

@@ -131,6 +131,7 @@ class _Variety:
     _PATIENCE_FOR_A_PART = 25
     _PATIENCE_FOR_A_KEY = 150
     _QUESTIONS_PER_REPEAT = 40
+    _FAIR_REFUSALS = 2  # A part that turns away more for each question runs out of patience.
 
     def __init__(self) -> None:
         self._count = 0
@@ -153,8 +154,9 @@ class _Variety:
         self._count += 1
         for part in parts:
             self._uses[part.name, _tally(part)] += 1
+            self._refusals[part.name] = max(0, self._refusals[part.name] - self._FAIR_REFUSALS)
         self._uses["", _whole_key(parts)] += 1
-        self._refusals.clear()
+        self._refusals[""] = 0
 
     def _refuse(self, name: str, patience: int) -> bool:
         self._refusals[name] += 1

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,16 @@ prefer_decimals: ContextVar[bool] = ContextVar("prefer_decimals", default=False)
 
 _MOST_DECIMAL_PLACES = 5
 _SUBSCRIPTED = re.compile(r"([A-Za-z])(?:_?(\d+)|_([A-Za-z]))")
+
+
+@contextmanager
+def numbers_as(style: str) -> Iterator[None]:
+    """Print numbers as `fractions`, or as `decimals` where they have one."""
+    token = prefer_decimals.set(style == "decimals")
+    try:
+        yield
+    finally:
+        prefer_decimals.reset(token)
 
 
 def tex(value: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, Part, Value
+from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator import notation
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.templating import environment, render, template
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
 _SHARED = "mistakes.md.j2"
+_LONGEST_MISTAKE = 10**5  # Past this denominator, a mistake is printed as a decimal.
 _INDICES = {"k", "option"}
 _MOST_FIXED_TEXTS = 20_000
 _fixed_texts: dict[object, str | None] = {}
@@ -90,11 +92,14 @@ class Wording:
             return self._option_name(value)
         if isinstance(value, frozenset):
             return ", ".join(map(self._option_name, sorted(value)))
-        token = notation.prefer_decimals.set(self._question.conventions.numbers == "decimals")
-        try:
+        if (
+            isinstance(value, Q)
+            and value.denominator > _LONGEST_MISTAKE
+            and all(value != part.answer for part in self._question.parts)
+        ):
+            return f"$\\approx {notation.decimal(value)}$"
+        with notation.numbers_as(self._question.conventions.numbers):
             return notation.math(value)
-        finally:
-            notation.prefer_decimals.reset(token)
 
     def feedback(self, mistake: str) -> str:
         block = f"mistake_{mistake.replace('-', '_')}"
@@ -146,11 +151,8 @@ class Wording:
             return text
         is_new = occasion and occasion not in _fixed_texts and len(_fixed_texts) < _MOST_FIXED_TEXTS
         read = set[str]() if is_new else None
-        token = notation.prefer_decimals.set(self._question.conventions.numbers == "decimals")
-        try:
+        with notation.numbers_as(self._question.conventions.numbers):
             text = render(file, {**self._public, **values}, block, read)
-        finally:
-            notation.prefer_decimals.reset(token)
         if read is not None:
             data = {*self._question.problem._fields, *self._question.work.givens}
             fixed = {*environment().globals, "names", "conventions", "level"} - data

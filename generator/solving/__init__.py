@@ -67,11 +67,8 @@ def worked_solution(data: Mapping[str, Any], conventions: Conventions = DEFAULT)
         problem = problem._replace(learners=renamed)
     outcome = method.run(problem, conventions)
     values = {**problem._asdict(), **outcome.result, **outcome.working, "conventions": conventions}
-    token = notation.prefer_decimals.set(conventions.numbers == "decimals")
-    try:
+    with notation.numbers_as(conventions.numbers):
         text = templating.render(f"solve/{_MODULES[name]}.md.j2", values).strip()
-    finally:
-        notation.prefer_decimals.reset(token)
     names = templating.render("answers.md.j2", {"legend": legend}, "legend")
     return f"{names}\n\n{text}".strip()
 
