@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
 _LINES_THAT_FIT = 45
+_SHORT_OPTION = 28
 
 
 class PartView(NamedTuple):
@@ -28,6 +29,8 @@ class PartView(NamedTuple):
     form: str
     options: list[tuple[str, str]]
     """Name and statement, for options that are more than a name."""
+    short_options: bool
+    """Several fit on a line."""
     rows: int
     """How many lines the answer takes."""
     answer: str
@@ -110,6 +113,7 @@ def _part_view(
         prompt=convert(words.prompt(part)),
         form=convert(words.form(part)),
         options=[(convert(words.value(name)), convert(text)) for name, text in statements if text],
+        short_options=all(len(text) <= _SHORT_OPTION for _, text in statements),
         rows=part.shape[0] if len(part.shape) == 2 else 1,
         answer=convert(words.value(part.answer)) if explained is not None else "",
         mistakes=mistakes,

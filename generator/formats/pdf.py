@@ -27,7 +27,7 @@ _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _UNPRINTED = re.compile(r'/\*\*/|class\("\w+", |\w+\(|(?<!\\)[),"#;$]|\b[bt]: |\\')
 _WIDE_SIGNS = re.compile("[-+=<>≤≥≈≠−⋅×→∑A-Zmw]|[\u2e80-\uffff]")
 _BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
-_SURELY_FITS_EMS, _UNBROKEN_EMS = 40, 8
+_SURELY_FITS_EMS, _UNBROKEN_EMS = 40, 12
 
 
 def _ems(source: str) -> float:
