@@ -37,7 +37,10 @@ def _kernels(reach: int, level: str) -> list[Vec]:
     halves = [
         Vec.of(half)
         for half in combinations_with_replacement(range(10, 0, -1), reach + 1)
-        if gcd(*half) == 1 and 2 * sum(half) - half[0] <= largest_total
+        if gcd(*half) == 1
+        and 2 * sum(half) - half[0] <= largest_total
+        # Without the steepest kernels, the outer weight is not nearly always 1.
+        and half[0] <= (2 + 2 * reach) * half[-1]
     ]
     if level != "standard":
         return halves
