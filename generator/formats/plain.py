@@ -22,14 +22,16 @@ _ACCENTS = {
     "~": "\u0303",
 }
 _ATOM = re.compile(r"−?(√?[\d.]+|√?\w[₀-ₜᵢⱼ⁰-ⁿ²³¹]*|‖[^‖]+‖²?|\([^()]*\)²?)")
+_INVISIBLE = re.compile("[\u2061-\u2064]")
+_IDLE_SPACE = re.compile(r"(?<=[a-z]{2}) \(|\( | [),]")
 _UNBREAKABLE = "\u00a0"
 
 
 def plain_math(tex: str) -> str:
     """`\\frac{r \\cdot h}{2}` as `(r ⋅ h)/2`."""
-    text = _linear(fromstring(mathml(tex)))
-    text = re.sub("[\u2061-\u2064]", "", text).replace(_UNBREAKABLE, " ")
-    return "\n".join(" ".join(line.split()) for line in text.splitlines()).replace(" )", ")")
+    text = _linear(fromstring(mathml(tex))).replace(_UNBREAKABLE, " ")
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
+    return _IDLE_SPACE.sub(lambda found: found[0].strip(), text)
 
 
 def _linear(node: Element) -> str:
@@ -38,42 +40,33 @@ def _linear(node: Element) -> str:
     if node.tag == "mspace":
         return " "
     if not len(node):
-        text = node.text or ""
-        is_word = node.tag == "mi" and len(text) > 1
-        return (
-            f" {text} "
-            if is_word
-            else unicodedata.normalize("NFKC", text)
-            if node.tag == "mi"
-            else text
-        )
+        text = _INVISIBLE.sub("", node.text or "")
+        if node.tag == "mi":
+            return f" {text} " if len(text) > 1 else unicodedata.normalize("NFKC", text)
+        return text
     if node.tag in ("mfrac", "msqrt", "msub", "msup", "msubsup", "munder", "mover", "munderover"):
-        return _layout(node.tag, [_linear(child).strip() for child in node])
-    text, children = "", list(node)
-    for child, following in zip(children, [*children[1:], None], strict=True):
-        piece = _linear(child)
-        is_sign = piece in "+−" and text.rstrip()[-1:] in {"", "(", "[", "{", ",", *_SPACED}
-        if child.tag == "mo" and piece in _SPACED and not (is_sign and node.tag != "mtd"):
-            piece = f" {piece}" if is_sign and (text or piece == "−") else f" {piece} "
-        elif child.tag == "mo" and piece in ",;:":
+        pieces = [_linear(child).strip() for child in node]
+        if node[0].tag == "mfrac" and node.tag == "msup":
+            pieces[0] = f"({pieces[0]})"
+        return _layout(node.tag, pieces)
+    text, pieces = "", [_linear(child) for child in node]
+    for at, (child, piece) in enumerate(zip(node, pieces, strict=True)):
+        before, after = text.rstrip()[-1:], "".join(pieces[at + 1 : at + 3]).lstrip()[:1]
+        if child.tag == "mo" and piece in _SPACED:
+            is_sign = piece in "+−±" and before in {"(", "[", "{", ",", *_SPACED}
+            is_sign |= not text and piece in "+−±"
+            piece = piece if is_sign else f" {piece} "
+        elif child.tag == "mo" and piece in (",", ";", ":"):
             piece += " "
-        elif child.tag == "mfrac" and (
-            _multiplies(following) or text[-1:].isalnum() or text.endswith("ln ")
-        ):
+        elif child.tag == "mfrac" and (_is_factor(before, "/)") or _is_factor(after, "(∑‖√/")):
             piece = f"({piece})"
-        elif child.tag == "mo" and piece == "(":
-            text = re.sub(r"([a-z]{2}\W?) $", r"\1", text)
         text += piece
     return text
 
 
-def _multiplies(node: Element | None) -> bool:
-    return (
-        node is not None
-        and node.tag not in ("mspace", "mtext", "mn")
-        and node.text != "."
-        and (node.tag != "mo" or node.text in ("(", "∑", "‖"))
-    )
+def _is_factor(neighbour: str, symbols: str) -> bool:
+    """Whether a fraction beside this character needs brackets once it is written with a slash."""
+    return bool(neighbour) and (neighbour.isalnum() or neighbour in symbols)
 
 
 def _layout(tag: str, pieces: list[str]) -> str:
