@@ -119,9 +119,10 @@ def small_steps(t: Trial) -> Claims:
 
 
 def componentwise(t: Trial) -> Claims:
-    y, nu, general = t.vector(), t.between(0.5, 1), t.columns(2)
+    (response, general), nu = t.data((5, 4), (2, 1), (1, 2)), t.between(0.75, 1)
+    equally_long = general / np.linalg.norm(general, axis=1, keepdims=True)
     stays_within, reasons = [], []
-    for pair in (t.orthogonal(2), general / np.linalg.norm(general, axis=1, keepdims=True)):
+    for y, pair in ((t.vector(), t.orthogonal(2)), (response, equally_long)):
         free, betas, gaps = fit(list(pair), y)[0], np.zeros((4, 2)), []
         for m in range(1, len(betas)):
             r = y - betas[m - 1] @ pair

@@ -99,14 +99,13 @@ def work(p: Problem, w: Work) -> None:
     w.require(all(line["value"].denominator <= _LARGEST_NUMERATOR for line in printed))
     w.given("p", p)
     is_carried = at < last and printed[at]["value"] != right[at]["value"]
-    chosen = w.ask(
+    w.ask(
         "line",
         f"line {at}",
         options=[f"line {k}" for k in range(1, last + 1)],
         carried_error=(lambda: f"line {at + 1}") if is_carried else None,
     )
-    # Any other line can be "mended" by copying it.
-    w.trivial_if(chosen != f"line {at}")
+    # There is no follow-through from another line, which could be "mended" by copying it.
     shared: dict[str, Any] = {p.slip.replace("-", "_"): lambda: printed[at - 1]["value"]}
     w.ask("mended", right[at - 1]["value"], **shared)
 
