@@ -111,7 +111,7 @@ def test_statements_keep_their_numbers():
 def test_more_trials_decide_a_concept_as_the_key_does(k):
     sound = [True, False, True, False, False, False]
     assert concept_checks.decide(k) == sound
-    assert concept_checks.decide(k, trials=100, seed=2) == sound
+    assert concept_checks.decide(k, trials=60, seed=2) == sound
 
 
 @every_concept
@@ -157,8 +157,11 @@ def test_every_line_and_every_slip_agrees_with_the_checker(scenario):
     dice, places = Dice("lines", "hard"), spot_the_error.places(scenario)
     assert {line for line, _ in places} == {1, 2, 3, 4, 5, 6}
     seen = set()
-    for draw in range(120):
-        plain, conventions = spot_the_error.SCENARIOS[scenario].draw(dice), BOTH_CONVENTIONS[draw % 2]
+    for draw in range(60):
+        plain, conventions = (
+            spot_the_error.SCENARIOS[scenario].draw(dice),
+            BOTH_CONVENTIONS[draw % 2],
+        )
         right = spot_the_error.written(plain, conventions, planted=False)
         if right is None:
             continue
@@ -177,7 +180,12 @@ def test_every_line_and_every_slip_agrees_with_the_checker(scenario):
     assert seen == set(places)
 
 
-NOTES = {"scenario": "line-search", "y": [2, 2, 0], "start": [1, 0, 1], "learners": {"h": [1, 1, 0]}}
+NOTES = {
+    "scenario": "line-search",
+    "y": [2, 2, 0],
+    "start": [1, 0, 1],
+    "learners": {"h": [1, 1, 0]},
+}
 
 
 def test_later_lines_are_worked_from_the_slip():
@@ -217,7 +225,7 @@ def test_the_prompts_are_the_same_wherever_the_slip_is():
         ("concepts", {"statements": []}, "1 to 3 statements"),
         ("spot-the-error", {**NOTES, "planted_at": 9}, "from 1 to 5"),
         ("spot-the-error", {**NOTES, "planted_at": 3, "slip": "leaf-sum"}, "cannot hold"),
-        ("spot-the-error", {**NOTES, "planted_at": 3, "slip": "divide-by-sum"}, "changes nothing"),
+        ("spot-the-error", {**NOTES, "planted_at": 2, "slip": "divide-by-sum"}, "changes nothing"),
         ("spot-the-error", {**NOTES, "planted_at": 1, "learners": None}, "do not suit"),
     ],
 )

@@ -196,7 +196,9 @@ def omp_refit(t: Trial) -> Claims:
 
 def likelihood(t: Trial) -> Claims:
     # The first two rows appear with both labels, so the estimate is finite.
-    x = np.concatenate([np.tile(t.random.normal(size=2), 2), t.random.normal(size=3)])
+    x = np.concatenate(
+        [np.tile([-t.between(0.5, 2), t.between(0.5, 2)], 2), t.random.normal(size=3)]
+    )
     y = np.array([0.0, 0, 1, 1, 1, 0, 1])
     fits = []
     for design in (np.array([x, np.ones(len(x))]), np.array([x])):

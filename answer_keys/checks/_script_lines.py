@@ -137,16 +137,20 @@ def lasso(p: Data, conventions: Conventions) -> Lines:
     y = p["y"]
     x, other = sorted(p["learners"].values(), key=lambda column: -abs(column @ y))
     top, c = abs(x @ y), other @ y
-    yield _line(top, lambda_scale=top / len(y), signed_correlation=abs(max(x @ y, c)))
+    yield _line(top, lambda_scale=top / len(y))
     # Alone, the column would reach its least-squares coefficient at lambda = 0.
     (free,), left = fit([x], y)
     d, a = free / top, (c - other @ left) / top
     yield _line(d, no_denominator=np.sign(d), dropped_sign=abs(d))
     yield _line(a, separate_fits=0, dropped_sign=a * np.sign(d))
-    bend = 0 if abs(a * a - 1) < 1e-9 else a * a - 1
-    t = min(root for root in np.roots([bend, 2 * (top - a * c), c * c - top * top]).real if root > 0)
-    apart = top - np.sign(c - t * a) * c
-    yield _line(t, signed_correlation=(top - c) / (1 - a), separate_fits=apart)
+
+    def meeting(c: float) -> float:
+        """The least positive root of (c - t a)^2 = (lambda - t)^2."""
+        roots = np.roots([round(a * a - 1, 12), 2 * (top - a * c), c * c - top * top]).real
+        return float(roots[roots > 0].min())
+
+    t = meeting(c)
+    yield _line(t, dropped_sign=meeting(abs(c)), separate_fits=top - abs(c))
     yield _line(t * d, knot_for_step=(top - t) * d)
     yield _line(rss(y - t * d * x), unscaled_step=rss(y - x))
 

@@ -129,7 +129,9 @@ def second_column() -> Example:
 
 
 def third_column() -> Example:
-    data, omp, forward = _both_selections(3, *vectors((2, 3, 2, 2), (1, 1, 1, 1), (0, 1, 1, 0), (1, 0, 0, 0), (1, 1, 0, -1)))
+    data, omp, forward = _both_selections(
+        3, *vectors((2, 3, 2, 2), (1, 1, 1, 1), (0, 1, 1, 0), (1, 0, 0, 0), (1, 1, 0, -1))
+    )
     chosen = {"omp": list(omp.selected), "forward": list(forward.selected)}
     return {**data, **chosen, "claimed": omp.rss, "found": forward.rss}
 

@@ -157,7 +157,9 @@ def _draw_newton(dice: Dice) -> Problem:
 
 def newton(p: Problem, s: Script) -> None:
     need(p.size >= 0 and p.gamma >= 0)
-    g = s.show("g", of_squared_loss(p.y, p.fit).g, flipped_residual=p.y - p.fit, wrong_baseline=-p.y)
+    g = s.show(
+        "g", of_squared_loss(p.y, p.fit).g, flipped_residual=p.y - p.fit, wrong_baseline=-p.y
+    )
     left, right = _leaves(p, g)
     total, scores = s.end(s.show("terms", left).total()), []
     for leaf in (left, right, g):

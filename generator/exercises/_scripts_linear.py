@@ -98,17 +98,17 @@ def bounds(p: Problem, s: Script) -> None:
 def lasso(p: Problem, s: Script) -> None:
     products = Mat(p.columns.values()) @ p.y
     c = dict(zip(p.columns, s.show("c", products, lambda_scale=products / len(p.y)), strict=True))
-    first = s.choose({name: abs(c[name]) for name in c}, signed_correlation=c)
+    first = s.choose({name: abs(c[name]) for name in c})
     (other,) = (s.show("other", name) for name in c if name != first)
     x, top = p.columns[first], s.end(abs(c[first]))
     d = s.divide(s.show("sign", Q(sign(c[first])), dropped_sign=ONE), x @ x, no_denominator=ONE)
     overlap = s.show("overlap", x @ p.columns[other], separate_fits=ZERO)
     a = s.end(overlap * s.show("d", d, dropped_sign=abs(d)))
-    meetings = {k: (top - k * c[other]) / (1 - k * a) for k in (1, -1) if k * a < 1}
-    side = s.show("side", min(meetings, key=meetings.__getitem__), signed_correlation=1)
-    s.show("knot", top)
+    lead = s.show("c_other", c[other], dropped_sign=abs(c[other]))
     rate = s.show("rate", a, separate_fits=ZERO)
-    t = s.end((top - side * s.show("c_other", c[other])) / (1 - side * rate))
+    # The other column meets lambda on the side where its product would end at lambda = 0.
+    side = s.show("side", sign(lead - s.show("knot", top) * rate))
+    t = s.end((top - side * lead) / (1 - side * rate))
     need(0 < t < top)
     beta = s.end(s.show("t", t, knot_for_step=top - t) * s.show("d", d))
     s.sum_of_squares(p.y - beta * x, unscaled_step=p.y - x)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import count
 from typing import Any, TypeAlias, get_args
+from weakref import WeakKeyDictionary
 
 from boostdrill.answer_keys.policy import passes_for
 from boostdrill.generator.conventions import DEFAULT, Conventions
@@ -21,6 +22,8 @@ _LARGEST_DENOMINATOR = {"easy": 12, "standard": 48, "hard": 120}
 _LARGEST_NUMERATOR = 999
 _MOST_OBSERVATIONS = 12
 _TRIES = 40
+
+_decks: WeakKeyDictionary[Dice, list[Slip]] = WeakKeyDictionary()
 
 
 # Each of a student's mistakes works the same problem again.
@@ -62,23 +65,29 @@ def _shows_slip(p: Problem, conventions: Conventions) -> tuple[Lines, Lines] | N
 
 
 @cache
-def _choices(level: str, trap: str | None) -> list[tuple[ScenarioName, int, list[Slip]]]:
-    """Each line of each scenario, with the slips that may be planted there."""
-    names = [name for name in SCENARIOS if level != "easy" or SCENARIOS[name].topic == "stagewise"]
-    wanted = [trap] if trap in get_args(Slip) else get_args(Slip)
-    return [
-        (name, line, slips)
-        for name in names
-        for line in range(1, LINES[level] + 1)
-        if (slips := [slip for at, slip in places(name) if at == line and slip in wanted])
-    ]
+def _places_by_slip(level: str) -> dict[Any, list[tuple[ScenarioName, int]]]:
+    found: dict[Any, list[tuple[ScenarioName, int]]] = {}
+    for name, scenario in SCENARIOS.items():
+        if level != "easy" or scenario.topic == "stagewise":
+            for line, slip in places(name):
+                if line <= LINES[level]:
+                    found.setdefault(slip, []).append((name, line))
+    return found
+
+
+def _dealt(dice: Dice, slips: Sequence[Slip]) -> Slip:
+    """Slips come from a shuffled deck, so that a set goes through them all before it repeats one."""
+    if not _decks.get(dice):
+        _decks[dice] = dice.shuffled(slips)
+    return _decks[dice].pop()
 
 
 def draw(dice: Dice) -> Problem:
-    if not (choices := _choices(dice.level, dice.trap)):
+    by_slip = _places_by_slip(dice.level)
+    slip: Any = dice.trap if dice.trap in get_args(Slip) else _dealt(dice, list(by_slip))
+    if slip not in by_slip:
         raise Unsuitable
-    name, line, slips = dice.pick(choices)
-    slip = dice.pick(slips)
+    name, line = dice.pick(by_slip[slip])
     # Keeping the place while the data change stops awkward slips from being rare.
     for _ in range(_TRIES):
         p = SCENARIOS[name].draw(dice)._replace(planted_at=line, slip=slip)
@@ -89,7 +98,9 @@ def draw(dice: Dice) -> Problem:
 
 def work(p: Problem, w: Work) -> None:
     last, at = LINES[w.level], p.planted_at
-    w.need(len(p.y) <= _MOST_OBSERVATIONS, f"A script has at most {_MOST_OBSERVATIONS} observations.")
+    w.need(
+        len(p.y) <= _MOST_OBSERVATIONS, f"A script has at most {_MOST_OBSERVATIONS} observations."
+    )
     w.need(0 < at <= last, f"At this level planted_at must be a line from 1 to {last}.")
     w.need((at, p.slip) in places(p.scenario), f"Line {at} of {p.scenario} cannot hold {p.slip}.")
     scripts = _shows_slip(p, w.conventions)
