@@ -101,7 +101,8 @@ def lasso_drop(t: Trial) -> Claims:
 
 
 def small_steps(t: Trial) -> Claims:
-    def stays_near_lasso(y: Array, pair: Array, betas: Array, c: Array, epsilon: float) -> bool:
+    def stays_near_lasso(y: Array, pair: Array) -> bool:
+        betas, c, epsilon = _forward_stagewise(y, pair)
         return same(betas, _lasso(y, pair, abs(c).max(axis=1)), 5 * epsilon)
 
     def rules(betas: Array, c: Array, _: float) -> tuple[bool, bool]:
@@ -110,11 +111,10 @@ def small_steps(t: Trial) -> Claims:
         return bool((moves >= -SLACK).all()), bool((betas * c >= -SLACK).all())
 
     orthogonal, general = (t.vector(), t.orthogonal(2)), t.data(*_TURNING_PATH)
-    walk = _forward_stagewise(*general)
     return (
-        stays_near_lasso(*orthogonal, *_forward_stagewise(*orthogonal)),
-        stays_near_lasso(*general, *walk),
-        *both(rules(*walk), rules(*_lasso_path(*general))[::-1]),
+        stays_near_lasso(*orthogonal),
+        stays_near_lasso(*general),
+        *both(rules(*_forward_stagewise(*general)), rules(*_lasso_path(*general))[::-1]),
     )
 
 

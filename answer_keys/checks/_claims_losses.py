@@ -19,13 +19,13 @@ def _alpha(error: float) -> float:
 
 
 def _weights(margins: Array) -> Array:
-    losses: Array = np.exp(-margins)
-    return losses / losses.sum()
+    weights: Array = np.exp(-margins) / np.exp(-margins).sum()
+    return weights
 
 
 def _rounds(t: Trial, count: int) -> tuple[Array, Array, Array]:
     """Each round's y h and error, and y F at the start and after each round."""
-    hits, errors, margins = [], [], [np.zeros(_POINTS)]
+    hits, errors, margins = list[Array](), list[float](), [np.zeros(_POINTS)]
     while len(hits) < count:
         hit = np.where(t.random.uniform(size=_POINTS) < 0.25, -1.0, 1.0)
         error = _weights(margins[-1])[hit < 0].sum()
@@ -110,7 +110,7 @@ def huber(t: Trial) -> Claims:
     near, far = delta * t.between(0.1, 0.9), delta * t.between(1.1, 5)
     y = np.array([near, far, 2 * far])
 
-    def loss(fitted: float) -> Array:
+    def loss(fitted: float) -> Any:
         size = abs(y - fitted)
         return np.where(size <= delta, size**2 / 2, delta * (size - delta / 2))
 

@@ -123,7 +123,7 @@ def smoother(p: Data, conventions: Conventions) -> Lines:
         mean = np.average(values, weights=kernel[i])
         return _line(mean, unnormalised_kernel=total, divide_by_n=total / len(y))
 
-    once = [smooth(y, i) for i in x]
+    once = [smooth(y, i) for i in range(len(y))]
     yield from once
     fitted = np.array([line["right"] for line in once]) / 2
     step, of_fit = smooth(y - fitted, 1), smooth(fitted, 1)["right"]
