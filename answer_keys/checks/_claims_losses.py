@@ -67,7 +67,7 @@ def worse_than_chance(t: Trial) -> Claims:
     return (
         factor < 1,
         factor > 1,
-        *both(equals(opposite, 1 - e, e - 1 / 2), equals(_alpha(opposite) * -hit, step, -step)),
+        *both(equals(opposite, 1 - e, 1 / 2 - e), equals(_alpha(opposite) * -hit, step, -step)),
     )
 
 
