@@ -23,7 +23,7 @@ _LARGEST_NUMERATOR = 999
 _MOST_OBSERVATIONS = 12
 _TRIES = 40
 
-_decks: WeakKeyDictionary[Dice, list[Slip]] = WeakKeyDictionary()
+_decks: WeakKeyDictionary[Dice, dict[int, list[Slip]]] = WeakKeyDictionary()
 
 
 # Each of a student's mistakes works the same problem again.
@@ -65,29 +65,31 @@ def _shows_slip(p: Problem, conventions: Conventions) -> tuple[Lines, Lines] | N
 
 
 @cache
-def _places_by_slip(level: str) -> dict[Any, list[tuple[ScenarioName, int]]]:
-    found: dict[Any, list[tuple[ScenarioName, int]]] = {}
+def _choices(level: str, trap: str | None) -> dict[int, dict[Slip, list[ScenarioName]]]:
+    """By line and slip, the scenarios that can hold it there."""
+    found: dict[int, dict[Slip, list[ScenarioName]]] = {}
     for name, scenario in SCENARIOS.items():
         if level != "easy" or scenario.topic == "stagewise":
             for line, slip in places(name):
-                if line <= LINES[level]:
-                    found.setdefault(slip, []).append((name, line))
+                if line <= LINES[level] and (trap == slip or trap not in get_args(Slip)):
+                    found.setdefault(line, {}).setdefault(slip, []).append(name)
     return found
 
 
-def _dealt(dice: Dice, slips: Sequence[Slip]) -> Slip:
-    """Slips come from a shuffled deck, so that a set goes through them all before it repeats one."""
-    if not _decks.get(dice):
-        _decks[dice] = dice.shuffled(slips)
-    return _decks[dice].pop()
+def _dealt(dice: Dice, line: int, slips: Sequence[Slip]) -> Slip:
+    """Each line's slips come from a shuffled deck, so that a set seldom repeats one."""
+    decks = _decks.setdefault(dice, {})
+    if not decks.get(line):
+        decks[line] = dice.shuffled(slips)
+    return decks[line].pop()
 
 
 def draw(dice: Dice) -> Problem:
-    by_slip = _places_by_slip(dice.level)
-    slip: Any = dice.trap if dice.trap in get_args(Slip) else _dealt(dice, list(by_slip))
-    if slip not in by_slip:
+    if not (choices := _choices(dice.level, dice.trap)):
         raise Unsuitable
-    name, line = dice.pick(by_slip[slip])
+    line = dice.pick(list(choices))
+    slip = _dealt(dice, line, list(choices[line]))
+    name = dice.pick(choices[line][slip])
     # Keeping the place while the data change stops awkward slips from being rare.
     for _ in range(_TRIES):
         p = SCENARIOS[name].draw(dice)._replace(planted_at=line, slip=slip)
