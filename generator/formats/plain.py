@@ -58,7 +58,7 @@ def _linear(node: Element) -> str:
             piece = piece if is_sign else f" {piece} "
         elif child.tag == "mo" and piece in (",", ";", ":"):
             piece += " "
-        elif child.tag == "mfrac" and (_is_factor(before, "/)") or _is_factor(after, "(∑‖√/")):
+        elif child.tag == "mfrac" and (_is_factor(before, "/)") or _is_factor(after, "([∑‖√/")):
             piece = f"({piece})"
         text += piece
     return text
