@@ -19,9 +19,8 @@ _TEX_NAMES = {
     "&": "&amp;",
     "\n": " ",
 }
-_TEX_TOKEN = re.compile(
-    r"\\text\{[^{}]*\}|\\sqrt\[\w+\]|\\\\(?:\[[\d.]+\w\w\])?|\\[{}]|[<>&\[\]\n]"
-)
+_TEX_TOKEN = re.compile(r"\\text\{[^{}]*\}|\\sqrt\[\w+\]|\\[\\{}]|[<>&\[\]\n]")
+_ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+\w\w\]")
 _IN_TEXT = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "\n": " "}
 )
@@ -32,6 +31,7 @@ _CORE_ONLY = re.compile(r'(<mtable displaystyle="\w+")| (?:style|displaystyle|sc
 
 @lru_cache(maxsize=8192)
 def safe_tex(tex: str) -> str:
+    tex = _ROW_SPACING.sub("", tex)
     return _TEX_TOKEN.sub(lambda t: _TEX_NAMES.get(t[0]) or t[0].translate(_IN_TEXT), tex).strip()
 
 

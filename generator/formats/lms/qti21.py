@@ -154,7 +154,10 @@ def _declaration(gap: Gap) -> str:
 def _number_key(key: Real) -> str:
     """The mapping serves an engine that reads the pattern's anchors as ordinary characters."""
     texts = spellings.stated(key)
-    mapped = "".join([f'<mapEntry mapKey="{text}" mappedValue="1"/>' for text in texts])
+    # Citolab's player fails on an empty box unless the entries are case-sensitive.
+    mapped = "".join(
+        [f'<mapEntry mapKey="{t}" mappedValue="1" caseSensitive="true"/>' for t in texts]
+    )
     return (
         f"<correctResponse><value>{texts[0]}</value></correctResponse>"
         f'<mapping defaultValue="0">{mapped}</mapping>'
