@@ -117,6 +117,12 @@ def left_by(model: Model, coefficients: Vec) -> Vec:
     return model.y - combine(coefficients, list(model.learners.values()))
 
 
+def require_plain_residual(w: Work, model: Model) -> None:
+    """Not an exact fit, and in fractions that can be squared by hand."""
+    if w.drawing:
+        w.require(model.rss and all(entry.denominator <= 8 for entry in model.residual))
+
+
 def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     models = [empty_model(w, p.y, p.learners, p.stages)]
     for k in range(1, p.stages + 1):
@@ -132,7 +138,8 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
         ),
     )
     w.trivial_if(sum(map(bool, coefficients)) < 2)
-    w.require(sum(map(bool, coefficients)) == p.stages and last.rss)
+    w.require(sum(map(bool, coefficients)) == p.stages)
+    require_plain_residual(w, last)
     ask_risk(w, "risk", w.step("left", left_by(last, coefficients)))
     w.require(not w.drawing or coefficients != frozen_coefficients(last))
     require_independent(w, p.learners.values())

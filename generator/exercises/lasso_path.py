@@ -11,7 +11,7 @@ from boostdrill.generator.exercises._stagewise import require_independent
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.paths import Knot, coefficients_at, overlaps_of
+from boostdrill.generator.solver.paths import Knot, coefficients_at, knots, overlaps_of
 from boostdrill.generator.solver.signed import Overlaps, free_fit, sign
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -34,7 +34,7 @@ def draw(dice: Dice) -> Problem:
         y, columns = _overlapping(dice, n, drops=dice.level == "hard" or dice.trap == "no-drop")
     ordered, asked = tuple(dice.shuffled(columns)), max(_KNOTS_ASKED[dice.level], 3)
     path = shared.first_knots(ordered, y, "lasso", asked)
-    if len(path) < asked:
+    if len(path) < asked or not path[-1].lambda_:
         raise Unsuitable
     penalty = dice.pick(shared.round_values(path[-1].lambda_, path[-2].lambda_))
     return Problem(y, Learners.numbered(ordered, "x"), penalty)
@@ -44,12 +44,16 @@ def _overlapping(dice: Dice, n: int, *, drops: bool) -> tuple[Vec, list[Vec]]:
     """Drops are rare by chance, so build the start from two columns and keep the third out of it."""
     pair = shared.overlapping_pair(dice, n, turning=drops)
     y = shared.response(dice, pair, turning=drops, lead=1 if drops else 4)
-    path = shared.first_knots(tuple(pair), y, "lasso", 3 if drops else 2)
-    if path[-1].lambda_ <= 1 or path[1].lambda_.denominator > (6 if drops else 4):
+    first = next(knots(pair, y, "lasso"))
+    second = first.lambda_ - min([e.t for e in first.events(drops=False)], default=first.lambda_)
+    if second <= 2 or second.denominator > (6 if drops else 4):
         raise Unsuitable
-    if drops and not _drops(path[1], path[2]):
-        raise Unsuitable
-    return y, [*pair, shared.late_column(dice, pair, y, path[1:])]
+    passed = [first.at(second)]
+    if drops:
+        passed = list(shared.first_knots(tuple(pair), y, "lasso", 3)[1:])
+        if passed[1].lambda_ <= 1 or not _drops(*passed):
+            raise Unsuitable
+    return y, [*pair, shared.late_column(dice, pair, y, passed)]
 
 
 def _drops(before: Knot, knot: Knot) -> bool:

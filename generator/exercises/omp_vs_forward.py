@@ -59,7 +59,7 @@ def work(p: Problem, w: Work) -> None:
 
 
 def _ask_final_risk(w: Work, name: str, model: Model) -> None:
-    w.require(model.rss)
+    shared.require_plain_residual(w, model)
     is_frozen = w.makes("frozen_for_refit")
     left = shared.left_by(model, shared.frozen_coefficients(model)) if is_frozen else model.residual
     ask_risk(w, name, left)
