@@ -63,14 +63,14 @@ def orthogonal_columns(dice: Dice, n: int, count: int) -> list[Vec]:
     return chosen
 
 
-def response(dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int) -> Vec:
+def response(dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int, most: int = 9) -> Vec:
     """One that the first column fits first, ahead by less than `lead` in its coefficient.
 
     If `turning`, the second joins on the side that sends the first one's coefficient back.
     """
     s, overlap = pair[0] @ pair[0], pair[0] @ pair[1]
     for _ in range(_TRIES):
-        y = dice.vector(len(pair[0]), -9, 9)
+        y = dice.vector(len(pair[0]), -most, most)
         first, second = y @ pair[0], y @ pair[1]
         is_turned = (second * s - first * overlap) * first * overlap > 0
         if 0 < abs(first) - abs(second) < lead * s and (is_turned or not turning):

@@ -43,7 +43,7 @@ def draw(dice: Dice) -> Problem:
 def _overlapping(dice: Dice, n: int, *, drops: bool) -> tuple[Vec, list[Vec]]:
     """Drops are rare by chance, so build the start from two columns and keep the third out of it."""
     pair = shared.overlapping_pair(dice, n, turning=drops)
-    y = shared.response(dice, pair, turning=drops, lead=1 if drops else 4)
+    y = shared.response(dice, pair, turning=drops, lead=1 if drops else 6, most=15)
     first = next(knots(pair, y, "lasso"))
     second = first.lambda_ - min([e.t for e in first.events(drops=False)], default=first.lambda_)
     if second <= 2 or second.denominator > (6 if drops else 4):
