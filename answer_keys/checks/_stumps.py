@@ -18,7 +18,8 @@ class Stump(NamedTuple):
     leaves: Array
 
     def predict(self, x: Array) -> Array:
-        return np.where(x[:, self.feature] <= self.threshold, self.leaves[0], self.leaves[1])
+        values: Array = self.leaves @ sides(x, self.feature, self.threshold)
+        return values
 
 
 def splits(x: Array) -> dict[str, tuple[int, float]]:

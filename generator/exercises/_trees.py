@@ -97,6 +97,6 @@ def one_feature(values: Sequence[int]) -> Mat:
 
 
 def draw_features(dice: Dice, n: int, count: int, values: Sequence[int]) -> Mat:
-    """Columns that take each of the values about equally often; the first is sorted."""
+    """Columns that take each of the values about equally often; the rows are sorted."""
     columns = [(dice.shuffled(values) * n)[:n] for _ in range(count)]
-    return Mat.of(zip(sorted(columns[0]), *map(dice.shuffled, columns[1:]), strict=True))
+    return Mat.of(sorted(zip(*map(dice.shuffled, columns), strict=True)))

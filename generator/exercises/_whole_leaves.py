@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.dice import Dice
-from boostdrill.generator.solver.stumps import Splits
+from boostdrill.generator.solver.stumps import Split, Splits
 from boostdrill.generator.work import Unsuitable
 
 Array: TypeAlias = NDArray[Any]
@@ -40,11 +40,12 @@ def draw_residuals(dice: Dice, x: Mat, stages: int, shrinkage: Q, reach: int, sc
     return Vec.of(dice.pick(dice.pick(groups)))
 
 
+@lru_cache(maxsize=1024)
 def resample_options(x: Mat, y: Vec) -> list[tuple[tuple[int, ...], int, bool]]:
     """Each good resample as counts, a feature to withhold, and whether that changes its stump."""
     counts, targets = _resamples(len(y)), np.array([float(value) for value in y])
     sides = np.array(_sides(x))
-    features = np.array([split.feature + 1 for split in Splits(x).all])
+    features = np.array([split.feature + 1 for split in _splits(x)])
     free, options = _screen(sides, targets, counts), []
     for j in range(1, len(x[0]) + 1):
         both = free.is_whole & _screen(sides[features != j], targets, counts).is_whole
@@ -53,11 +54,17 @@ def resample_options(x: Mat, y: Vec) -> list[tuple[tuple[int, ...], int, bool]]:
     return options
 
 
+@lru_cache(maxsize=512)
+def _splits(x: Mat) -> list[Split]:
+    return Splits(x).all
+
+
+@lru_cache(maxsize=512)
 def _sides(x: Mat) -> tuple[tuple[bool, ...], ...]:
-    return tuple([tuple(map(split.is_left, x)) for split in Splits(x).all])
+    return tuple([tuple(map(split.is_left, x)) for split in _splits(x)])
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _residual_groups(
     left_rows: tuple[tuple[bool, ...], ...],
     stages: int,

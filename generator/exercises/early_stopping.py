@@ -1,6 +1,7 @@
 """Training and validation risk over the rounds of boosted stumps, and where to stop."""
 
 from collections.abc import Mapping, Sequence
+from math import isqrt
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
@@ -11,6 +12,8 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
 from boostdrill.generator.solver.stumps import boost, first_fit
 from boostdrill.generator.work import Work
+
+_WIDEST_SPREAD = 6
 
 
 class Problem(NamedTuple):
@@ -34,9 +37,12 @@ def draw(dice: Dice) -> Problem:
     reach, screened = dice.by_level((12, 20_000), (10, 200_000), (12, 400_000))
     y = draw_residuals(dice, x, stages, shrinkage, reach, screened) + Vec.filled(n, mean)
     # Validation responses lie near the fit of a random round, so that any round can be the best.
-    near = boost(x, y, Vec.filled(n, mean), dice.integer(1, stages), shrinkage).fitted
+    rounds, near = boost(x, y, Vec.filled(n, mean), dice.integer(1, stages), shrinkage)
+    # They stray about as far as the training responses do, as fresh data would.
+    spread = min(isqrt(int(rounds[-1].rss / n)) + 1, _WIDEST_SPREAD)
+    noise = [dice.pick((-1, 1)) * (spread + dice.integer(-1, 1)) for _ in range(n)]
     at = sorted(dice.sample(range(1, n + 1), held_out))
-    responses = Vec.of(int(near[i - 1]) + dice.integer(-2, 3) for i in at)
+    responses = Vec.of(int(near[i - 1]) + noise[i - 1] for i in at)
     return Problem(x.transposed()[0], y, Vec.of(at), responses, stages, shrinkage)
 
 
@@ -49,7 +55,7 @@ def work(p: Problem, w: Work) -> None:
         before = fits[0] if w.makes("latest_stump_only") else fits[-1]
         fits.append(shared.advance(w, before, fitted.stump.predictions(rows), p.shrinkage))
     w.require(shared.is_easy_to_square([value for fit in fits for value in fit]))
-    before_boosting = p.validation_y - Vec(fits[0][n:])
+    at_start = p.validation_y - Vec(fits[0][n:])
     fits = fits[:-1] if w.makes("off_by_one") else fits[1:]
     trained = w.step("trained", [Vec(fit[:n]) for fit in fits])
     predicted = w.step("predicted", [Vec(fit[n:]) for fit in fits])
@@ -58,9 +64,8 @@ def work(p: Problem, w: Work) -> None:
     training = _ask_risks(w, "training", w.step("left", [p.y - fit for fit in trained]), n)
     errors = w.step("errors", [p.validation_y - fit for fit in predicted])
     validation = _ask_risks(w, "validation", errors, held_out, training_size=n)
-    w.require(
-        0 < min(validation) * w.conventions.divisor(held_out) < before_boosting @ before_boosting
-    )
+    # Not boosting at all is no option, so it must not be the best.
+    w.require(0 < min(validation) * w.conventions.divisor(held_out) < at_start @ at_start)
     w.choose(
         "stop",
         _lower_is_better(validation),
@@ -91,6 +96,7 @@ def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
         w.need(any(fitted.stump[1:]), f"No stump lowers the training risk in round {m}.")
         rounds.append(shared.ask_leaves(w, "leaves", fitted) if is_asked else fitted)
         r -= p.shrinkage * fitted.stump.predictions(x)
+    w.require(len({fitted.letter for fitted in rounds}) > 1)
     w.given("stumps", [fitted.stump for fitted in (rounds[:-1] if w.level == "hard" else rounds)])
     return w.step("rounds", rounds)
 

@@ -1,6 +1,7 @@
 """The validation risk of one stump, bagging, a random forest and boosting."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -39,7 +40,8 @@ class Resample(NamedTuple):
     table: list[Candidate]
 
 
-def resample(x: Mat, y: Vec, counts: Sequence[Q]) -> Resample:
+@lru_cache(maxsize=16)  # Every mistake works the problem again.
+def resample(x: Mat, y: Vec, counts: Vec) -> Resample:
     rows = [i for i, count in enumerate(counts) for _ in range(int(count))]
     return Resample(rows, candidates(Splits(Mat([x[i] for i in rows])), Vec([y[i] for i in rows])))
 
@@ -57,12 +59,12 @@ def draw(dice: Dice) -> Problem:
     features, values = dice.by_level((2, (0, 1)), (3, (0, 1)), (2, (1, 3, 5)))
     shrinkage, reach = dice.by_level((ONE, 7), (ONE, 6), (Q(1, 2), 9))
     x = shared.draw_features(dice, n, features, values)
-    r = draw_residuals(dice, x, 2, shrinkage, reach, 500)
+    r = draw_residuals(dice, x, 2, shrinkage, reach, dice.by_level(2_000, 250, 500))
     y = r - Vec.filled(n, min(r) // 2 * 2 * ONE)
     options = resample_options(x, y)
     for _ in range(_TRIES if len(options) >= count else 0):
         resamples, withheld, changes = zip(*[dice.pick(options) for _ in range(count)], strict=True)
-        if len(set(resamples)) == count and any(changes):
+        if len(set(resamples)) == count and len(set(withheld)) > 1 and any(changes):
             break
     else:
         raise Unsuitable
@@ -81,7 +83,9 @@ def work(p: Problem, w: Work) -> None:
     risks = {"stump": _validate(p, w, "stump", single.stump.predictions(p.x))}
 
     is_once = w.makes("ignored_repeats")
-    drawn = [resample(x, y, [min(c, ONE) for c in row] if is_once else row) for row in p.resamples]
+    drawn = [
+        resample(x, y, Vec([min(c, ONE) for c in row]) if is_once else row) for row in p.resamples
+    ]
     w.step("drawn", drawn)
     w.given("resampled_rows", [[i + 1 for i in rows] for rows, _ in drawn])
     risks["bagging"] = _average(p, w, "bagging", drawn, [0] * len(drawn))
