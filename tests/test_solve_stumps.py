@@ -87,6 +87,11 @@ def test_fractions_too_long_to_read_back_are_rounded_and_marked():
     assert 0 < Fraction(found["risk"]) < Fraction(found["stumps"][0]["risk"])
 
 
+def test_tiny_values_print_as_powers_of_ten():
+    problem = {"method": "stumps", "x": [1, 2], "y": [0, 2], "stages": 20, "shrinkage": "0.9"}
+    assert r"The risk is $5.00000 \cdot 10^{-41}$" in worked_solution(problem)
+
+
 def test_the_half_in_the_gain_can_change_the_verdict():
     problem = NEWTON | {"gamma": 10}
     assert (result(problem)["gain"], result(problem)["split"]) == ("79/5", True)

@@ -93,7 +93,8 @@ def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
     for m in range(1, p.stages + 1):
         is_asked = w.level == "hard" and m == p.stages
         fitted = shared.fit_stump(w, "split", splits, r, asked=is_asked, diagnosed=False)
-        w.need(any(fitted.stump[1:]), f"No stump lowers the training risk in round {m}.")
+        helps = any(candidate.drop() for candidate in fitted.table.values())
+        w.need(helps, f"No stump lowers the training risk in round {m}.")
         rounds.append(shared.ask_leaves(w, "leaves", fitted) if is_asked else fitted)
         r -= p.shrinkage * fitted.stump.predictions(x)
     w.require(len({fitted.letter for fitted in rounds}) > 1)

@@ -90,9 +90,11 @@ def _check(p: Problem, width: int) -> None:
     stump_data.check_denominators([*p.y, *(p.validation_y or ())], "y")
     # Predictions are kept in lowest terms, which takes far longer than a training row does.
     count = len(p.y) + 50 * (len(p.new or ()) + len(p.validation_y or ()))
+    # With a constant response, every split ties in every round and is worked exactly.
+    cells = len(p.y) * width * (50 if len(set(p.y)) == 1 else 1)
     most = min(
         MOST_STAGES,
-        MOST_CELLS_TIMES_STAGES // (len(p.y) * width),
+        MOST_CELLS_TIMES_STAGES // cells,
         int((MOST_ROWS_TIMES_STAGES_SQUARED / count) ** 0.5),
     )
     if p.stages > most:
