@@ -46,10 +46,11 @@ class Result(NamedTuple):
     student: str
     name: str
     parts: list[Marked]
+    took_part: bool
 
     @property
     def is_absent(self) -> bool:
-        return not any(part.typed or part.override is not None for part in self.parts)
+        return not self.took_part and all(part.override is None for part in self.parts)
 
     @property
     def total(self) -> float:
@@ -71,8 +72,10 @@ def mark_class(
     for student, made in attempts.items():
         name = key.students.get(student, {}).get("name") or responses.names.get(student, "")
         paper = papers.get(student) or papers[None]
+        # A blank entry sheet has rows for everyone, but only students who sat a quiz are in Moodle's.
+        took_part = any(key.is_bank or q.cells for a in made for q in a.questions.values())
         tried = [
-            Result(student, name, _marked(paper | a.questions, grader))
+            Result(student, name, _marked(paper | a.questions, grader), took_part)
             for a in made or [Attempt(student, {})]
         ]
         result = {"first": tried[0], "last": tried[-1], "best": max(tried, key=lambda r: r.total)}[
