@@ -1,5 +1,6 @@
 """Banks, read back under each system's rules."""
 
+import csv
 import json
 import re
 from base64 import b64decode
@@ -9,9 +10,10 @@ from html import unescape
 import pytest
 from lms_systems import READERS, export, exported, only_file, responses, unzipped, variants
 from lxml import etree
-from support import STEP, every_family, own, run, sample
+from support import FAMILIES, STEP, every_family, own, run, sample
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.key_file import key_bytes
 from boostdrill.answer_keys.marking import mark
 from boostdrill.answer_keys.parts import Kind, Part, entries, kind_of
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
@@ -239,3 +241,28 @@ def test_the_command_writes_the_same_bytes_and_a_key_with_gaps(system, tmp_path)
         {"part": "stagewise_coefficients", "entry": 1},
         {"part": "stagewise_risk", "entry": None},
     ]
+
+
+def test_the_gradebook_gives_full_marks_to_what_moodle_accepts(tmp_path):
+    questions = [variants(family)[1] for family in FAMILIES]
+    written = export("moodle", questions)
+    key = [question.entry() | {"gaps": written.gaps[question.label]} for question in questions]
+    (tmp_path / "key.json").write_bytes(key_bytes("1", key))
+    row = {"Email address": "student01@example.invalid"}
+    for slot, item in enumerate(READERS["moodle"](written), 1):
+        right = [[text for text, share, _ in box.answers if share > 0] for box in item.boxes]
+        typed = [
+            "; ".join(texts) if box.kind == "ticks" else texts[-1]
+            for box, texts in zip(item.boxes, right, strict=True)
+        ]
+        row[f"Question {slot}"] = re.sub("<.*?>", " ", item.text)
+        row[f"Response {slot}"] = "; ".join(f"part {n}: {text}" for n, text in enumerate(typed, 1))
+    with open(tmp_path / "responses.csv", "w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([row, row.values()])
+    result = run(
+        "gradebook", tmp_path / "key.json", tmp_path / "responses.csv", "-o", tmp_path / "marks"
+    )
+    assert result.exit_code == 0
+    with open(tmp_path / "marks/moodle-grades.csv", encoding="utf-8-sig") as file:
+        _, marks = csv.reader(file)
+    assert float(marks[-1]) == sum(question.points for question in questions)

@@ -65,9 +65,7 @@ class _Quiz(Composer):
 
     def is_typed(self, question: Question, gap: Gap) -> bool:
         """An item has dropdowns or blanks, never both."""
-        return any(part.kind is not Kind.CHOICE for part in question.parts) or any(
-            part.tied for part in question.parts
-        )
+        return any(part.kind is not Kind.CHOICE or part.tied for part in question.parts)
 
     def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
         text, gaps = self.question(question, asked), all_gaps(asked)

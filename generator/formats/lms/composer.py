@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 LONGEST_TITLE = 200
 _CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
-_CELL = re.compile(r'<(t[dh])(?: style="([^"]*)")?>')
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -62,6 +61,7 @@ class Composer:
         self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
+        self._math = lru_cache(maxsize=8192)(self.math)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         if len(self.title) > LONGEST_TITLE:
@@ -85,7 +85,10 @@ class Composer:
         if "<table>" not in html:
             return html
         html = html.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
-        return _CELL.sub(rf'<\1 style="{_CELL_STYLE}\2">', html)
+        html = html.replace("<td>", '<td style="">').replace("<th>", '<th style="">')
+        for cell in ('<td style="', '<th style="'):
+            html = html.replace(cell, cell + _CELL_STYLE)
+        return html
 
     def groups(self) -> list[Group]:
         found: dict[str, Group] = {}
@@ -208,7 +211,7 @@ class Composer:
         ]
 
     def _html(self, markdown: str, inline: bool = False) -> str:
-        return self.polish(to_html(markdown, self.math, inline=inline))
+        return self.polish(to_html(markdown, self._math, inline=inline))
 
     @staticmethod
     def _say(block: str, **values: Any) -> str:

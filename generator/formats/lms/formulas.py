@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import html
 import re
-from functools import lru_cache
 
 from boostdrill.generator.markup import mathml
 
@@ -24,20 +22,22 @@ _ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+\w\w\]")
 _IN_TEXT = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "\n": " "}
 )
-_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)\w+;")
-_STYLED_CELL = re.compile(r'<mtd style="[^"]*?text-align: ?(left|right)[^"]*"')
-_CORE_ONLY = re.compile(r'(<mtable displaystyle="\w+")| (?:style|displaystyle|scriptlevel)="[^"]*"')
+_CELL_SIDE = re.compile(r'<mtd (style="[^"]*?text-align: ?(left|right))')
+_CORE_ONLY = re.compile(r'(<mtable displaystyle="\w+")| (?:displaystyle|scriptlevel)="[^"]*"')
 
 
-@lru_cache(maxsize=8192)
 def safe_tex(tex: str) -> str:
+    if not _TEX_TOKEN.search(tex):
+        return tex
     tex = _ROW_SPACING.sub("", tex)
     return _TEX_TOKEN.sub(lambda t: _TEX_NAMES.get(t[0]) or t[0].translate(_IN_TEXT), tex).strip()
 
 
-@lru_cache(maxsize=8192)
 def mathml_2(tex: str, display: bool) -> str:
-    """MathML Core, without the attributes and entities that MathML 2 in XML does not know."""
-    text = _STYLED_CELL.sub(r'<mtd columnalign="\1"', mathml(tex, display))
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _CORE_ONLY.sub(r"\1", text))
+    """MathML Core, without the attributes that MathML 2 does not know."""
+    text = mathml(tex, display)
+    if "<mtd " in text:
+        text = _CELL_SIDE.sub(r'<mtd columnalign="\2" \1', text)
+    if "displaystyle" in text or "scriptlevel" in text:
+        text = _CORE_ONLY.sub(lambda found: found[1] or "", text)
     return text.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)

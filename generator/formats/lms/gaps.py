@@ -81,6 +81,8 @@ def right_options(part: Part) -> list[str]:
 
 def wrong_entries(part: Part, value: Value) -> Sequence[Real]:
     """A mistake's value, box by box. Empty if it does not fit the part's boxes."""
+    if isinstance(value, Q) and isinstance(part.answer, Q):
+        return (value,)
     count = len(entries(part.answer))
     if is_polynomial(part.answer) and isinstance(value, Q | Form):
         value = coefficients(value, count)

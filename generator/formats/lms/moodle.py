@@ -32,9 +32,10 @@ if TYPE_CHECKING:
 # Moodle prints a much longer gap as text, key included.
 _LONGEST_GAP_BYTES = 90_000
 _IN_GAP = str.maketrans({"}": "\\}", "#": "\\#", "~": "&#126;", "&": "&#38;"})
-_EMOTICON = r"\([ynh]\)|[8B:;]-\)|:[()]"
-_ANY_EMOTICON = re.compile(_EMOTICON)
-_MATH_OR_EMOTICON = re.compile(rf"\\\(.*?\\\)|\\\[.*?\\\]|({_EMOTICON})")
+_EMOTICONS = ("(y)", "(n)", "(h)", "8-)")
+_MATH_OR_EMOTICON = re.compile(
+    r"\\\(.*?\\\)|\\\[.*?\\\]|(" + "|".join(map(re.escape, _EMOTICONS)) + ")"
+)
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
@@ -110,13 +111,11 @@ class _Cloze(Composer):
                 # An entry that two mistakes share tells neither.
                 causes[number] = name if causes.get(number, name) == name else None
         hedge = f"{_pop_up(self.say('likely'))} " if part.shape else ""
-        wrong = [
-            f"~%0%{text}#{hedge}{self._told(question, cause)}"
-            for number, cause in causes.items()
-            if cause
-            for text in spellings.usual(number)
-            if text not in accepted
-        ]
+        wrong = []
+        for number, cause in causes.items():
+            if cause and (texts := [t for t in spellings.usual(number) if t not in accepted]):
+                feedback = f"#{hedge}{self._told(question, cause)}"
+                wrong += [f"~%0%{text}{feedback}" for text in texts]
         return f"SHORTANSWER:={'~='.join(accepted)}{''.join(wrong)}{self._filler}"
 
     def _dropdown(self, question: Question, gap: Gap) -> str:
@@ -191,7 +190,7 @@ def _in_gap(html: str) -> str:
 
 def _without_emoticons(html: str) -> str:
     """Outside math, Moodle would show the `(h)` of `f(h)` as a heart."""
-    if not _ANY_EMOTICON.search(html):
+    if not any(map(html.__contains__, _EMOTICONS)):
         return html
     return _MATH_OR_EMOTICON.sub(
         lambda found: f'<span class="nolink">{found[1]}</span>' if found[1] else found[0], html

@@ -20,5 +20,5 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
         for name, content in files.items():
             entry = ZipInfo(name)  # Dated 1 January 1980.
             entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE
-            archive.writestr(entry, content, ZIP_DEFLATED, compresslevel=3)
+            archive.writestr(entry, content, ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()

@@ -5,7 +5,6 @@ Responses are strings, since a float cannot take 1/6. A part is marked as a whol
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
 
 _NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
 _STYLE_SHEET = "style.css"
-_ALIGNED = re.compile(r'style="text-align: (\w+)"')
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
@@ -70,8 +68,11 @@ class _Items(Composer):
 
     def polish(self, html: str) -> str:
         """The schema has no `style`. OpenOlat knows this class, and the style sheet tells others."""
-        html = re.sub(r'<ol start="\d+">', "<ol>", html)
-        return _ALIGNED.sub(r'align="\1"', html.replace("<table>", '<table class="b_grid">'))
+        if "<table>" in html:
+            html = html.replace("<table>", '<table class="b_grid">')
+            for cell in ("<td", "<th"):
+                html = html.replace(f'{cell} style="text-align: ', f'{cell} align="')
+        return html
 
     def is_typed(self, question: Question, gap: Gap) -> bool:
         return False

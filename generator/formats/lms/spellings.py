@@ -138,13 +138,13 @@ def _shortened(value: Real, digit_counts: Iterable[int], *, cut: bool = True) ->
         return []
     exact, texts = approximate(value), []
     first = magnitude(exact)
-    carried = Q(10) ** (first + 1)
     for digits in digit_counts:
         places = digits - 1 - first
-        for short in sorted(shortenings(exact, -places, cut=cut), key=abs, reverse=True):
-            if abs(short) == carried:  # 0.9996 to three digits is 1.00.
-                texts.append(decimal_text(short, places - 1))
-            texts.append(decimal_text(short, places))
+        for short in sorted(shortenings(exact, -places, cut=cut), reverse=exact > 0):
+            text = decimal_text(short, places)
+            if places > 0 and len(text.replace(".", "").lstrip("-0")) > digits:
+                texts.append(text[:-1].rstrip("."))  # 0.9996 to three digits is 1.00.
+            texts.append(text)
     return texts
 
 
