@@ -9,13 +9,14 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
-from support import sample
+from support import STEP, own, sample
 
 from boostdrill.answer_keys.closed_forms import coefficients
-from boostdrill.answer_keys.parts import entries, is_polynomial
+from boostdrill.answer_keys.parts import Part, entries, is_polynomial, kind_of
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator import formats
 from boostdrill.generator.conventions import LEVELS
+from boostdrill.generator.question import Question
 from boostdrill.generator.sets import labelled
 
 
@@ -59,6 +60,24 @@ class Item(NamedTuple):
 @cache
 def variants(family):
     return list(labelled([sample(family, level, 1)[0] for level in LEVELS], "tests"))
+
+
+def step(label="BCDFGH", **answers):
+    """The line search with beta = 3/2, perhaps with other answers put in its parts."""
+    question = Question.from_code(own("line-search", **STEP))
+    question.label = label
+    for name, (answer, options) in answers.items():
+        changed = Part(name, kind_of(answer), answer, options=options)
+        question.parts = tuple(changed if part.name == name else part for part in question.parts)
+    return question
+
+
+def selection_and_tie():
+    """A and C are to be selected in the first part, and C ties with B in the second."""
+    question = step(beta=(frozenset("AC"), tuple("ABCD")), risk=("B", tuple("ABC")))
+    selection, choice = question.parts
+    question.parts = (selection, choice._replace(tied=("C",)))
+    return question
 
 
 def export(format_name, questions, **settings):

@@ -8,9 +8,19 @@ from copy import copy
 from html import unescape
 
 import pytest
-from lms_systems import READERS, export, exported, only_file, responses, unzipped, variants
+from lms_systems import (
+    READERS,
+    export,
+    exported,
+    only_file,
+    responses,
+    selection_and_tie,
+    step,
+    unzipped,
+    variants,
+)
 from lxml import etree
-from support import FAMILIES, STEP, every_family, own, run, sample
+from support import FAMILIES, every_family, run, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.key_file import key_bytes
@@ -20,7 +30,6 @@ from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.formats import BANKS
 from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import wrong_entries
-from boostdrill.generator.question import Question
 
 every_reader = pytest.mark.parametrize("system", READERS)
 every_bank = pytest.mark.parametrize("system", BANKS)
@@ -31,16 +40,6 @@ def read_back(system, family):
     items = {item.label: item for item in READERS[system](written)}
     assert len(items) == len(variants(family))
     return [(q, written.gaps[q.label], items[q.label]) for q in variants(family)]
-
-
-def step(label="BCDFGH", **answers):
-    """The line search with beta = 3/2, perhaps with other answers put in its parts."""
-    question = Question.from_code(own("line-search", **STEP))
-    question.label = label
-    for name, (answer, options) in answers.items():
-        changed = Part(name, kind_of(answer), answer, options=options)
-        question.parts = tuple(changed if part.name == name else part for part in question.parts)
-    return question
 
 
 def contents(system, written):
@@ -128,10 +127,7 @@ def test_moodle_names_a_mistake_in_its_gap():
 
 @every_reader
 def test_selections_and_ties(system):
-    question = step(beta=(frozenset("AC"), tuple("ABCD")), risk=("B", tuple("ABC")))
-    question.parts = tuple(
-        p._replace(tied=("C",)) if p.name == "risk" else p for p in question.parts
-    )
+    question = selection_and_tie()
     written = export(system, [question])
     (item,), count = READERS[system](written), len(question.parts)
 

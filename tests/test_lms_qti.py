@@ -6,7 +6,15 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from lms_systems import canvas_quiz, export, exported, responses, unzipped, variants
+from lms_systems import (
+    canvas_quiz,
+    export,
+    exported,
+    responses,
+    selection_and_tie,
+    unzipped,
+    variants,
+)
 from lxml import etree
 from support import FAMILIES, ROOT, every_family, program, sample
 
@@ -119,7 +127,7 @@ def play(tmp_path_factory):
     from playwright.sync_api import sync_playwright
 
     folder = tmp_path_factory.mktemp("qti")
-    written = export("qti21", [variants(family)[1] for family in FAMILIES])
+    written = export("qti21", [selection_and_tie(), *(variants(family)[1] for family in FAMILIES)])
     (folder / "2.zip").write_bytes(*written.files.values())
     subprocess.run([CONVERTER, "upgrade", "-q", folder / "2.zip", folder / "3"], check=True)
     with sync_playwright() as playwright:
@@ -179,3 +187,15 @@ def test_an_independent_player_marks_as_we_do(play, family):
         assert results[-1][f"FEEDBACK_{letter}"] == (
             f"mistake-{mistake.name}" if mistake else "right"
         )
+
+
+def test_the_player_marks_selections_whole_and_accepts_a_tie(play):
+    question = selection_and_tie()
+    assert_valid(unzipped(export("qti21", [question])))
+    attempts = [
+        ["beta-3, beta-1", "risk-2"],
+        ["beta-1, beta-3", "risk-3"],
+        ["beta-1", "risk-3"],
+        ["beta-1, beta-2, beta-3, beta-4", "risk-1"],
+    ]
+    assert [float(result["SCORE"]) for result in play(question, attempts)] == [2, 2, 1, 0]
