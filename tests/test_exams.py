@@ -11,6 +11,7 @@ import pytest
 from pypdf import PdfReader
 from support import ROOT, run
 
+from boostdrill.answer_keys.roster import read_roster
 from boostdrill.generator.exams import dealing, printing
 from boostdrill.generator.formats import pdf
 
@@ -224,6 +225,13 @@ def test_own_problems_are_shared_evenly_and_not_twice_on_a_paper():
     assert "question 1's problem file" in exam(status=2)
 
 
+def test_problems_of_unequal_size_are_pointed_out():
+    assert "larger on some papers" not in quick(out="even")
+    Path("own.json").write_text(json.dumps([OWN[0], {"y": [3, 1], "learners": {"h": [1, 2]}}]))
+    Path("plan.toml").write_text('[[question]]\nfrom = "own.json"')
+    assert "Question 1 is larger on some papers" in quick()
+
+
 def test_a_small_pool_is_shared_evenly(monkeypatch):
     draw = dealing.draw_questions
 
@@ -308,5 +316,6 @@ def test_a_filled_entry_sheet_is_marked(who):
 def test_the_example():
     example = ROOT / "examples"
     Path("plan.toml").write_bytes((example / "midterm.toml").read_bytes())
-    quick(who=("--roster", example / "roster.csv"))
-    assert len(key()["questions"]) == 20 * 5
+    quick()
+    assert len(key()["questions"]) == 3 * 5
+    assert len(read_roster(example / "roster.csv")) == 20

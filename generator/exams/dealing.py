@@ -110,6 +110,13 @@ def share_points(plan: Plan, papers: Iterable[Paper]) -> None:
             entry["parts"] = [part | {"points": points} for part in entry["parts"]]
 
 
+def _size(data: object) -> int:
+    """How many values a problem holds."""
+    if isinstance(data, dict):
+        return _size(list(data.values()))
+    return sum(map(_size, data)) if isinstance(data, list) else 1
+
+
 def remarks(plan: Plan, papers: Sequence[Paper]) -> list[str]:
     """What the instructor would not expect of the problems dealt."""
     messages = []
@@ -121,8 +128,11 @@ def remarks(plan: Plan, papers: Sequence[Paper]) -> list[str]:
                 f"Question {number} has {distinct:,} different problem{'s' * (distinct > 1)} "
                 f"for {len(papers):,} papers, so some papers share one."
             )
-        if len({len(entry["parts"]) for entry in entries}) > 1:
-            messages.append(f"Question {number} has more parts on some papers than on others.")
+        if len({(len(entry["parts"]), _size(entry["problem"])) for entry in entries}) > 1:
+            messages.append(
+                f"Question {number} is larger on some papers than on others. "
+                "With same = true it would be equal for all."
+            )
         if not all(entry["checked"] for entry in entries):
             messages.append(f"Question {number} is not checked: its family supplies no check.")
     return messages

@@ -17,7 +17,7 @@ from boostdrill.generator.formats import Sheet
 if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
-_LINES_THAT_FIT = 45
+_LINES_THAT_FIT = 28
 _SHORT_OPTION = 28
 
 
@@ -79,7 +79,7 @@ def question_views(
                 code=question.code if sheet.codes or solutions else None,
                 points=points_text(sheet.worth(index)),
                 stem=convert(words.stem),
-                is_long=words.stem.count("\n") + len(words.stem) / 100 > _LINES_THAT_FIT,
+                is_long=words.stem.count("|\n") + len(words.stem) / 120 > _LINES_THAT_FIT,
                 precision=convert(words.precision),
                 parts=parts,
                 solution=convert(words.solution) if solutions else "",

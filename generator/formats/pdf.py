@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
@@ -14,36 +13,37 @@ import typst
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.pages import layout_values, own_text, svg_figures
-from boostdrill.generator.formats.typst_math import string, typst_math
+from boostdrill.generator.formats.typst_math import string, text_ems, typst_math
 from boostdrill.generator.markup import convert
 from boostdrill.generator.templating import render
 
-MOST_QUESTIONS = 1_000
+MOST_QUESTIONS, _MOST_TAGGED = 1_000, 50
 _LAYOUT = "layouts/sheet.typ.j2"
 _TEXT_FONTS, _MATH_FONT = '"New Computer Modern", "Libertinus Serif",', '"New Computer Modern Math"'
 _FIRST_SYMBOL = "\u2000"
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_UNPRINTED = re.compile(r'/\*\*/|class\("\w+", |\w+\(|(?<!\\)[),"#;$]|\b[bt]: |\\')
-_WIDE_SIGNS = re.compile("[-+=<>≤≥≈≠−⋅×→∑A-Zmw]|[\u2e80-\uffff]")
+_FORMULA_OR_TEXT = re.compile(r'\$(.+?)\$|#(?:raw\()?"(.*?)"\)?;')
 _BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
-_SURELY_FITS_EMS, _UNBROKEN_EMS = 40, 12
+_SURELY_FITS_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 9, 1.1
 
 
-def _ems(source: str) -> float:
-    """A generous guess at the printed width."""
-    printed = _UNPRINTED.sub("", source)
-    return 0.55 * len(printed) + 0.8 * len(_WIDE_SIGNS.findall(printed))
-
-
-def _fitted(call: str, rows: list[list[str]], gap_ems: float) -> str:
+def _fitted(call: str, ems: float) -> str:
     """Measuring costs Typst more than typesetting, so it measures only what may be too wide."""
-    columns = zip_longest(*rows, fillvalue="")
-    width = sum([max(map(_ems, column)) + gap_ems for column in columns])
-    return f"#{'centred' if width < _SURELY_FITS_EMS else 'fitted'}({call});"
+    return f"#{'centred' if ems < _SURELY_FITS_EMS else 'fitted'}({call});"
+
+
+def _between_commas(tex: str) -> list[str]:
+    """A long vector in pieces, since Typst would run off the page rather than break it."""
+    pieces = re.sub(r"\\(left|right)(?=[()])", "", tex).split(", ")
+    is_whole = all(piece.strip() and piece.count("{") == piece.count("}") for piece in pieces)
+    return pieces if is_whole and not re.search(r"\\(begin|left|right)\b", "".join(pieces)) else []
 
 
 class _Typst:
+    def __init__(self) -> None:
+        self._ems: dict[str, float] = {}
+
     def text(self, text: str) -> str:
         return f"#{string(text)};".replace("'", "’")
 
@@ -53,11 +53,14 @@ class _Typst:
     def math(self, tex: str, display: bool) -> str:
         if not display and _PLAIN_NUMBER.fullmatch(tex):
             return self.text(tex.replace("-", "−"))
-        formula = typst_math(tex, display)
-        if not display:
-            is_short = _BREAKS.search(formula) and _ems(formula) < _UNBROKEN_EMS
-            return f"#box(${formula}$);" if is_short else f"${formula}$"
-        return _fitted(f"$ {formula} $", [line.split("&") for line in formula.split(" \\ ")], 0)
+        formula, ems = typst_math(tex, display)
+        self._ems[formula] = ems
+        if display:
+            return _fitted(f"$ {formula} $", ems)
+        if ems > _SURELY_FITS_EMS and len(pieces := _between_commas(tex)) > 1:
+            return ", ".join([self.math(piece, False) for piece in pieces])
+        is_short = ems < _UNBROKEN_EMS and _BREAKS.search(formula)
+        return f"#box(${formula}$);" if is_short else f"${formula}$"
 
     def emphasis(self, inner: str, strong: bool) -> str:
         return f"#{'strong' if strong else 'emph'}[{inner}];"
@@ -70,7 +73,13 @@ class _Typst:
 
     def table(self, rows: list[list[str]], alignments: list[str]) -> str:
         cells = ", ".join([f"[{cell}]" for row in rows for cell in row])
-        return _fitted(f"datatable(({', '.join(alignments)},), {cells})", rows, 1.1)
+        columns = zip(*rows, strict=True)
+        ems = sum([max(map(self._cell_ems, column)) + _COLUMN_GAP_EMS for column in columns])
+        return _fitted(f"datatable(({', '.join(alignments)},), {cells})", ems)
+
+    def _cell_ems(self, cell: str) -> float:
+        pieces = _FORMULA_OR_TEXT.findall(cell)
+        return sum([self._ems.get(formula) or text_ems(formula + text) for formula, text in pieces])
 
 
 @lru_cache(maxsize=512)
@@ -147,5 +156,6 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
         "string": lambda text: string(" ".join(text.split())),
         "svg": lambda figure: string(svg(figure).decode()),
     }
-    # Tags serve screen readers, but would nearly treble the size of a class's printed papers.
-    return {path: typeset(render(_LAYOUT, values), tagged=sheet.student is None)}
+    # Tags serve screen readers, but would nearly treble the size of what is printed in bulk.
+    tagged = sheet.student is None and len(sheet.questions) <= _MOST_TAGGED
+    return {path: typeset(render(_LAYOUT, values), tagged=tagged)}

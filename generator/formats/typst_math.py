@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import zip_longest
+from string import ascii_letters
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 from boostdrill.answer_keys.errors import InputError
@@ -22,7 +25,15 @@ _ACCENTS = {
     "→": "arrow", "\u20d7": "arrow", "\u0332": "overline", "‾": "overline", "⏞": "overbrace",
 }  # fmt: skip
 _UNDER_ACCENTS = {"\u0332": "underline", "_": "underline", "⏟": "underbrace"}
+_SPACED_EMS = dict.fromkeys("+−±×∗=<>≤≥≈≠∈→∑", 1.35)
 _CLASSES = {"prefix": "opening", "postfix": "closing"}
+
+
+class Formula(NamedTuple):
+    source: str
+    """What goes between Typst's dollar signs."""
+    ems: float
+    """A generous guess at its printed width."""
 
 
 def string(text: str) -> str:
@@ -31,18 +42,37 @@ def string(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def typst_math(tex: str, display: bool = False) -> str:
-    """What goes between Typst's dollar signs."""
+def typst_math(tex: str, display: bool = False) -> Formula:
     xml = _ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display))
     for entity, character in _ENTITIES.items():
         xml = xml.replace(entity, character)
     root = fromstring(xml)
     try:
         if len(root) == 1 and _is_aligned(root[0]):
-            return " \\ ".join(["&".join(map(_row, row)) for row in root[0]])
-        return _row(root)
+            return Formula(" \\ ".join(["&".join(map(_row, row)) for row in root[0]]), _ems(root))
+        return Formula(_row(root), _ems(root))
     except KeyError as error:
         raise InputError(f"A template's formula cannot be typeset in a PDF: {tex}") from error
+
+
+def text_ems(text: str) -> float:
+    return sum([0.53 if c.isascii() and not c.isupper() else 0.85 for c in text])
+
+
+def _ems(node: Element) -> float:
+    if node.tag == "mtable":
+        columns = zip_longest(*[map(_ems, row) for row in node], fillvalue=0.0)
+        return sum([max(column) + 1 for column in columns])
+    if node.tag == "mspace":
+        return float(node.get("width", "0").rstrip(ascii_letters))
+    if node.tag == "mo" and node.get("lspace") != "0" and node.text in _SPACED_EMS:
+        return _SPACED_EMS[node.text]
+    widths = list(map(_ems, node))
+    if node.tag == "mfrac":
+        return max(widths) + 0.25
+    if node.tag in ("msub", "msup", "msubsup", "munder", "mover", "munderover"):
+        return widths[0] + 0.75 * max(widths[1:])
+    return sum(widths) + text_ems(node.text or "") + (node.tag == "msqrt")
 
 
 def _convert(node: Element) -> str:
