@@ -1,0 +1,84 @@
+"""Problems by their codes, which are all the state that the server needs."""
+
+from __future__ import annotations
+
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from importlib import import_module
+from time import process_time
+from typing import Any
+
+from boostdrill.answer_keys import checks
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator import catalogue
+from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.drawing import PoolTooSmall, Request, draw_questions
+from boostdrill.generator.figures import Figure
+from boostdrill.generator.question import Question
+
+# CPU seconds. Every trap is possible at `standard`; at another level it may never come.
+_PATIENCE_AT_STANDARD, _PATIENCE_ELSEWHERE = 1.0, 0.04
+_DRAWS_FOR_A_CODE = 20
+
+
+class _OutOfPatience(Exception):
+    pass
+
+
+@lru_cache(maxsize=1024)
+def open_question(code: str) -> Question:
+    """The question behind a code, once the independent checker has agreed with its key."""
+    question = Question.from_code(code)
+    question.checked_entry()
+    return question
+
+
+def load_families() -> None:
+    """Import now what the first student would otherwise wait for."""
+    for name in catalogue.family_names():
+        catalogue.family(name)
+        if name not in catalogue.own_families:
+            checks.built_in(name)
+
+
+def new_code(name: str, level: str, conventions: Conventions) -> str:
+    request = Request(catalogue.family(name), level, None, conventions)
+    for question in draw_questions(request, secrets.token_hex(16), _DRAWS_FOR_A_CODE):
+        if question.code:
+            return question.code
+    raise InputError(f"The {level} problems of {name} are too large for a code, and so for a page.")
+
+
+def trapped_code(name: str, level: str, conventions: Conventions, trap: str) -> str | None:
+    """A problem on which the mistake matters, at this level or else at `standard`."""
+    for tried in dict.fromkeys((level, "standard")):
+        with suppress(_OutOfPatience, PoolTooSmall):
+            seconds = _PATIENCE_AT_STANDARD if tried == "standard" else _PATIENCE_ELSEWHERE
+            request = Request(catalogue.family(name), tried, trap, conventions)
+            return _draw_within(request, seconds).code
+    return None
+
+
+def _draw_within(request: Request, seconds: float) -> Question:
+    deadline = process_time() + seconds
+
+    def draw(dice: Dice) -> Any:
+        if process_time() > deadline:
+            raise _OutOfPatience
+        return request.family.draw(dice)
+
+    hurried = request._replace(family=replace(request.family, draw=draw))
+    return next(draw_questions(hurried, secrets.token_hex(16), 1))
+
+
+def load_plotting() -> None:
+    import_module("boostdrill.generator.plotting")
+
+
+def figure_svg(figure: Figure) -> bytes:
+    from boostdrill.generator.plotting import image
+
+    return image(figure, "svg")

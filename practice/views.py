@@ -1,0 +1,78 @@
+"""HTML for pages and for the pieces that a page asks for later."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from boostdrill.answer_keys.errors import Unreadable
+from boostdrill.answer_keys.parts import Part
+from boostdrill.answer_keys.rationals import Q, Vec
+from boostdrill.answer_keys.reading import read_answer
+from boostdrill.generator import catalogue, templating
+from boostdrill.generator.conventions import LEVELS
+from boostdrill.generator.markup import to_html
+from boostdrill.generator.question import Question
+from boostdrill.generator.wording import family_title
+
+_STYLE_ATTRIBUTE = re.compile(r"(<\w[^<>]*) style=")
+_EMPTY_HEADER = re.compile(r"<th\b[^<>]*></th>")
+
+
+def _prose(markdown: str, inline: bool = False) -> Markup:
+    """The templates' own Markdown as HTML. Never give it anything that a student typed."""
+    html = _EMPTY_HEADER.sub("<td></td>", to_html(markdown, inline=inline))
+    # The content security policy forbids style attributes; typeset.js applies these.
+    return Markup(_STYLE_ATTRIBUTE.sub(r"\1 data-style=", html))
+
+
+@cache
+def _escaping(plain: jinja2.Environment) -> jinja2.Environment:
+    made = plain.overlay(autoescape=True, finalize=None)
+    made.filters = {**plain.filters, "prose": _prose, "phrase": lambda text: _prose(text, True)}
+    made.globals = {**plain.globals, "levels": LEVELS, "family_title": family_title}
+    return made
+
+
+def _template(name: str) -> jinja2.Template:
+    return _escaping(templating.environment()).get_template(f"practice/{name}.html.j2")
+
+
+def page(name: str, **values: Any) -> str:
+    return _template(name).render(values)
+
+
+def piece(name: str, *arguments: Any) -> str:
+    """A macro of `pieces.html.j2`."""
+    return str(getattr(_template("pieces").module, name)(*arguments)).strip()
+
+
+@cache
+def _topics(names: tuple[str, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in names:
+        found.setdefault(catalogue.topic_of(name), []).append(name)
+    return found
+
+
+def topics() -> dict[str, list[str]]:
+    return _topics(tuple(catalogue.family_names()))
+
+
+def reading(question: Question, part: Part, typed: str) -> str:
+    """How an answer is read, which says nothing of whether it is right."""
+    if not typed.strip():
+        return ""
+    try:
+        read = read_answer(part, typed)
+    except Unreadable as error:
+        return piece("unreadable", str(error))
+    # A decimal stays one: 167/1000 would be marked differently from 0.167.
+    keeps_decimals = isinstance(read.value, Q | Vec) and "." in read.text
+    return piece(
+        "reading", f"${read.text}$" if keeps_decimals else question.words.value(read.value)
+    )

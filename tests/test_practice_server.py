@@ -1,0 +1,210 @@
+"""The practice server, started by its command and asked over loopback."""
+
+import html
+import re
+import runpy
+import socket
+
+import httpx
+import psutil
+import pytest
+from support import ROOT, every_family, key_answers, run, sample
+
+from boostdrill import generate
+from boostdrill.answer_keys.parts import as_text
+from boostdrill.generator.question import Question
+
+benchmark = runpy.run_path(str(ROOT / "benchmarks/web.py"))
+
+OWN_FAMILY = """
+from typing import NamedTuple
+from boostdrill.answer_keys.rationals import Vec
+from boostdrill.generator.family import Family
+
+class Problem(NamedTuple):
+    y: Vec
+
+def work(p, w):
+    w.ask("mean", p.y.total() / 3, no_division=(lambda: p.y.total()) if w.level != "easy" else None)
+
+FAMILY = Family(
+    "mean", Problem, lambda dice: Problem(dice.vector(3, 1, 9)), work, ("mean",), ("no-division",)
+)
+"""
+OWN_WORDS = """
+<% block title %>The mean<% endblock %>
+<% block stem %>Here $y = << y >>$.<% endblock %>
+<% block ask_mean %>What is the mean?<% endblock %>
+<% block solution %>It is $<< mean >>$.<% endblock %>
+<% block mistake_no_division %>Divide by three.<% endblock %>
+"""
+
+
+def client(address):
+    return httpx.Client(base_url=address, follow_redirects=True, trust_env=False, timeout=60)
+
+
+@pytest.fixture(scope="module")
+def web(tmp_path_factory):
+    plugin = tmp_path_factory.mktemp("own") / "mean.py"
+    plugin.write_text(OWN_FAMILY)
+    plugin.with_suffix(".md.j2").write_text(OWN_WORDS)
+    with benchmark["running_server"]("--plugin", plugin) as (address, _), client(address) as made:
+        yield made
+
+
+@pytest.fixture
+def question():
+    return generate("line-search", seed=1, trap="wrong-baseline")[0]
+
+
+def check(web, question, part, answers):
+    return web.post(f"/p/{question.code}/check/{part}", json=answers).raise_for_status().json()
+
+
+def opened(reply):
+    return Question.from_code(reply.raise_for_status().url.path.removeprefix("/p/"))
+
+
+def mistaken(question, name):
+    return {p.name: as_text(m.value) for p in question.parts for m in p.mistakes if m.name == name}
+
+
+@every_family
+def test_the_server_marks_as_the_grader_does(web, family):
+    question = sample(family, "hard", 1)[0]
+    assert opened(web.get(f"/new?family={family}&level=hard")).family.name == family
+    for part in question.parts:
+        assert check(web, question, part.name, key_answers(question))["verdict"] == "correct"
+        for mistake in part.mistakes[:2]:
+            answers = {part.name: as_text(mistake.value)}
+            found = check(web, question, part.name, answers)
+            expected = question.grade(answers).parts[part.name]
+            assert (found["verdict"], found["mistake"]) == (expected.verdict, expected.mistake)
+            assert found["avoided"] == []
+
+
+def test_follow_through_counts_earlier_answers(web, question):
+    answers = mistaken(question, "wrong-baseline")
+    beta = question.grade(answers).parts["beta"].value
+    problem = question.problem
+    left = problem.y - problem.start - beta * problem.learners["h"]
+    answers["risk"] = as_text(left @ left / (2 * len(left)))
+    assert check(web, question, "risk", answers)["verdict"] == "follow-through"
+    assert check(web, question, "risk", {"risk": answers["risk"]})["verdict"] == "wrong"
+
+
+def test_a_page_differs_between_problems_only_in_the_given_data(web):
+    def without_data(question):
+        page = web.get(f"/p/{question.code}").text.replace(question.code, "")
+        return re.sub(r"<table>.*</table>", "", page, flags=re.S)
+
+    questions = sample("line-search", "easy", 5)
+    assert len({question.parts[0].answer for question in questions}) > 1
+    assert len(set(map(without_data, questions))) == 1
+
+
+def test_a_reading_is_the_same_whatever_the_key(web):
+    questions = sample("line-search", "easy", 5)
+    for typed in (as_text(questions[0].parts[0].answer), "0.167", "1/", "2 or 3"):
+        replies = {web.post(f"/p/{q.code}/read/beta", json={"beta": typed}).text for q in questions}
+        assert len(replies) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("1 1/2", "<mfrac><mn>3</mn><mn>2</mn></mfrac>"), ("0,167", "<mn>0.167</mn>")],
+)
+def test_a_reading_is_typeset(web, question, typed, shown):
+    assert shown in web.post(f"/p/{question.code}/read/beta", json={"beta": typed}).json()["html"]
+
+
+def test_another_like_this_keeps_the_mistake_and_the_conventions(web):
+    (question,) = generate("line-search", seed=2, trap="wrong-baseline", risk="rss/n")
+    result = check(web, question, "beta", mistaken(question, "wrong-baseline"))
+    another = opened(web.get(html.unescape(re.search(r'href="(.*?)"', result["html"])[1])))
+    assert another.code != question.code
+    assert another.conventions.risk == "rss/n"
+    assert "beta" in mistaken(another, "wrong-baseline")
+
+
+def test_a_slip_that_is_no_trap_gives_a_plain_problem(web):
+    reply = web.get("/new?family=line-search&level=hard&trap=sign-slip")
+    assert (opened(reply).level, reply.url.query) == ("hard", b"")
+
+
+def test_an_own_family_works_and_an_impossible_trap_moves_to_standard(web):
+    assert "The mean" in web.get("/").text
+    assert "· Easy" in web.get("/new?family=mean&level=easy").text
+    page = web.get("/new?family=mean&level=easy&trap=no-division")
+    assert "· Standard" in page.text
+    total = sum(map(int, re.findall(r"<mn>(\d)</mn>", page.text)))
+    result = web.post(f"{page.url.path}/check/mean", json={"mean": str(total)}).json()
+    assert "Divide by three." in result["html"]
+
+
+def test_a_code_opens_however_it_is_spelled(web, question):
+    for typed in (question.code.lower().replace("-", " "), f"{web.base_url}/p/{question.code}"):
+        assert web.get("/open", params={"code": typed}).url.path == f"/p/{question.code}"
+    refusal = web.get("/open", params={"code": question.code[:-1]})
+    assert refusal.status_code == 400
+    assert f"Did you mean {question.code}?" in refusal.text
+
+
+def test_typed_text_stays_text(web, question):
+    typed = '"><b>$x$</b>'
+    shown = [web.get(f"/{path}={typed}").text for path in ("open?code", "new?level", "new?family")]
+    assert all("&lt;b&gt;$x$" in page for page in shown)
+    for action in ("read", "check"):
+        shown.append(web.post(f"/p/{question.code}/{action}/beta", json={"beta": typed}).text)
+    assert not any("<b>" in page or "<math" in page for page in shown)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/p/LS-0000", None, 400),
+        ("/p/" + "A" * 3000, None, 414),
+        ("/new?risk=other", None, 400),
+        ("/static/%2e%2e/server.py", None, 404),
+        ("/exam.key.json", None, 404),
+        ("/p/CODE/hint/beta/3", None, 404),
+        ("/p/CODE/figure/question/1.svg", None, 404),
+        ("/p/CODE/check/other", b"{}", 404),
+        ("/p/CODE/check/beta", b"[1]", 400),
+        ("/p/CODE/check/beta", b'{"beta": 1}', 400),
+        ("/p/CODE/check/beta", b'{"beta": "\\ud800"}', 400),
+        ("/p/CODE/check/beta", b"[" * 5000, 400),
+        ("/p/CODE/check/beta", b"1" * 40_000, 413),
+        ("/p/CODE/check/beta", [b"1" * 20_000] * 2, 413),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_requests_are_refused_in_words(web, question, path, body, status):
+    reply = web.request(
+        "POST" if body else "GET", path.replace("CODE", question.code), content=body
+    )
+    assert reply.status_code == status
+    assert "That did not work" in reply.text
+    assert "went wrong on the server" not in reply.text
+    assert "unsafe" not in reply.headers["content-security-policy"]
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = run("practice", "--no-browser", "--port", port)
+    assert result.exit_code == 2
+    assert f"port {port}" in result.output
+
+
+def test_lost_workers_are_replaced_and_none_outlives_the_server():
+    with benchmark["running_server"]() as (address, process), client(address) as web:
+        server = psutil.Process(process.pid)
+        for child in server.children():
+            if "spawn_main" in " ".join(child.cmdline()):
+                child.kill()
+        assert [web.get("/new").status_code for _ in range(2)] == [503, 200]
+        children = server.children()
+    _, left = psutil.wait_procs(children, timeout=3)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
