@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -57,7 +56,7 @@ async def home(request: Request) -> Response:
 async def open_code(request: Request) -> Response:
     typed = request.query_params.get("code", "")
     try:
-        question = problems.open_question(typed.strip().rpartition("/p/")[2].partition("?")[0])
+        question = problems.open_question(typed.strip().rpartition("/p/")[2])
     except InputError as error:
         return HTMLResponse(_home_page(_conventions(request), typed, str(error)), 400)
     return RedirectResponse(f"/p/{question.code}", 303)
@@ -73,14 +72,15 @@ async def new_problem(request: Request) -> Response:
     if trapping := [name for name in names if trap and trap in catalogue.family(name).mistakes]:
         order = secrets.choice(trapping), level, conventions, trap
         if code := await request.state.trapper.run(problems.trapped_code, *order):
-            return RedirectResponse(f"/p/{code}?{urlencode({'trap': trap})}", 303)
+            # The page does not name the trap: in spot-the-error that would be the answer.
+            return RedirectResponse(f"/p/{code}", 303)
     name = secrets.choice(trapping or names)
     code = await request.state.drawer.run(problems.new_code, name, level, conventions)
     return RedirectResponse(f"/p/{code}", 303)
 
 
 async def problem(request: Request) -> Response:
-    question, trap = _question(request), request.query_params.get("trap")
+    question = _question(request)
     return HTMLResponse(
         views.page(
             "problem",
@@ -88,7 +88,6 @@ async def problem(request: Request) -> Response:
             topics=views.topics(),
             topic=catalogue.topic_of(question.family.name),
             conventions=question.conventions.changed(),
-            trap=trap if trap in question.family.mistakes else None,
         )
     )
 

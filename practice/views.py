@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.parts import Part
@@ -15,7 +15,8 @@ from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.answer_keys.reading import read_answer
 from boostdrill.generator import catalogue, templating
 from boostdrill.generator.conventions import LEVELS
-from boostdrill.generator.markup import to_html
+from boostdrill.generator.formats.plain import plain_math
+from boostdrill.generator.markup import mathml, to_html
 from boostdrill.generator.question import Question
 from boostdrill.generator.wording import family_title
 
@@ -23,9 +24,16 @@ _STYLE_ATTRIBUTE = re.compile(r"(<\w[^<>]*) style=")
 _EMPTY_HEADER = re.compile(r"<th\b[^<>]*></th>")
 
 
+@lru_cache(maxsize=4096)
+def _math(tex: str, display: bool) -> str:
+    """MathML with a plain spelling, for the places where a screen reader takes only text."""
+    spelling = "" if display else f' alttext="{escape(plain_math(tex))}"'
+    return mathml(tex, display).replace("<math", f"<math{spelling}", 1)
+
+
 def _prose(markdown: str, inline: bool = False) -> Markup:
     """The templates' own Markdown as HTML. Never give it anything that a student typed."""
-    html = _EMPTY_HEADER.sub("<td></td>", to_html(markdown, inline=inline))
+    html = _EMPTY_HEADER.sub("<td></td>", to_html(markdown, _math, inline=inline))
     # The content security policy forbids style attributes; typeset.js applies these.
     return Markup(_STYLE_ATTRIBUTE.sub(r"\1 data-style=", html))
 

@@ -1,5 +1,6 @@
 """The practice pages, used in Chromium as a student would."""
 
+import re
 import runpy
 
 import pytest
@@ -101,6 +102,7 @@ def test_by_keyboard_from_a_code_to_the_solution(page):
     assert shown_question(page).code == question.code
     for _ in range(4):
         page.keyboard.press("Tab")
+    expect(page.locator(":focus")).to_have_accessible_name(re.compile(r"minimises R\(F \+ β ?h\)"))
     page.keyboard.type("1234/10")
     expect(page.locator(".reading mfrac")).to_have_text("6175")
     page.keyboard.press("Enter")
@@ -138,9 +140,9 @@ def test_progress_steers_the_next_problem(page):
     make_mistake(page)
     page.goto("/")
     page.evaluate("() => { Math.random = () => 0.5 }")
-    page.get_by_role("button", name="Practise all topics").click()
+    with page.expect_request("**/new?*trap=wrong-baseline"):
+        page.get_by_role("button", name="Practise all topics").click()
     assert shown_question(page).family.name == "line-search"
-    assert page.url.endswith("trap=wrong-baseline")
 
 
 def test_two_clean_problems_raise_the_level(page):

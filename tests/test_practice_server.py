@@ -129,8 +129,8 @@ def test_another_like_this_keeps_the_mistake_and_the_conventions(web):
 
 
 def test_a_slip_that_is_no_trap_gives_a_plain_problem(web):
-    reply = web.get("/new?family=line-search&level=hard&trap=sign-slip")
-    assert (opened(reply).level, reply.url.query) == ("hard", b"")
+    question = opened(web.get("/new?family=line-search&level=hard&trap=sign-slip"))
+    assert (question.family.name, question.level) == ("line-search", "hard")
 
 
 def test_an_own_family_works_and_an_impossible_trap_moves_to_standard(web):

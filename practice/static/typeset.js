@@ -2,6 +2,20 @@
 
 const BREAKS = new Set(["=", "≈", "+", "−", "<", ">", "≤", "≥", ","]);
 const LONG_FORMULA = 8;
+// Names of controls and columns, and announcements, are spoken as text and would lose their MathML.
+const SPOKEN_AS_TEXT = "th, label, .prompt, .reading, .result";
+
+// A line may break after any formula, which would strand the full stop that follows it.
+function keepPunctuation(math) {
+  const after = math.nextSibling;
+  const [marks] = (after?.nodeType === Node.TEXT_NODE && after.data.match(/^[.,;:?)]+/)) || [];
+  if (!marks) return;
+  after.data = after.data.slice(marks.length);
+  const text = document.createElementNS(math.namespaceURI, "mtext");
+  text.classList.add("punctuation");
+  text.textContent = marks;
+  math.append(text);
+}
 
 // Browsers never break a formula, so a long one is cut into pieces that can wrap.
 function allowBreaks(math) {
@@ -47,7 +61,12 @@ export function typeset(root) {
     table.replaceWith(frame);
     frame.append(table);
   }
-  root.querySelectorAll("math").forEach(allowBreaks);
+  for (const math of root.querySelectorAll("math")) {
+    const spelling = math.getAttribute("alttext");
+    if (spelling && math.closest(SPOKEN_AS_TEXT)) math.setAttribute("aria-label", spelling);
+    keepPunctuation(math);
+    allowBreaks(math);
+  }
   fitAll(root);
 }
 
