@@ -119,6 +119,7 @@ class _Trail:
         """The exact value that each rounded answer stands for."""
         self._astray: set[str] = set()
         """Parts whose answer, as typed, is not the key."""
+        self._wrong: dict[str, Value] = {}
         self._invented: set[str] = set()
         """Wrong parts that nothing explains."""
         self._carried: list[tuple[str, str]] = []
@@ -130,8 +131,16 @@ class _Trail:
         if reading is None:
             return marked
         meant = part.answer if reading.value not in part.tied else reading.value
+        if (
+            marked.diagnosis
+            and self._wrong
+            and self._is_coincidence(part, reading, marked.diagnosis)
+        ):
+            marked = marked._replace(diagnosis=None)
         if marked.verdict is not Verdict.CORRECT and self._astray:
             marked, meant = self._reconsider(part, marked, reading)
+        if marked.verdict is Verdict.WRONG:
+            self._wrong[part.name] = reading.value
         if marked.diagnosis:
             meant = marked.diagnosis.value
             if marked.diagnosis.variant:
@@ -145,6 +154,16 @@ class _Trail:
         if reading.value != part.answer:
             self._astray.add(part.name)
         return marked
+
+    def _is_coincidence(self, part: Part, reading: Reading, mistake: Mistake) -> bool:
+        """Whether the student's own earlier answers show that they did not make this mistake."""
+        if not mistake.variant or any(mistake.variant == made for made, _ in self._carried):
+            return False
+        own = self._typed | self._wrong
+        rightly, wrongly = (
+            self._rework(own, v).results.get(part.name) for v in (None, mistake.variant)
+        )
+        return wrongly != mistake.value or rightly == reading.value
 
     def _reconsider(self, part: Part, marked: Mark, reading: Reading) -> tuple[Mark, Value]:
         judged = [(value, compare(reading, value)) for value in self._consequences(part)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+from collections import Counter
 from io import BytesIO, StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ LARGEST_FILE = 50 * 2**20
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _MOST_UNPACKED_BYTES = 500 * 2**20
+_DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
 _DIALECT_SAMPLE = 20_000
 
 
@@ -54,19 +56,19 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def _delimited(path: Path) -> list[list[str]]:
-    import clevercsv
-
     text = read_text(path)
+
+    def rows(source: str, delimiter: str) -> list[list[str]]:
+        return list(csv.reader(StringIO(source), delimiter=delimiter, skipinitialspace=True))
+
+    def even_rows(delimiter: str) -> int:
+        widths = Counter(map(len, rows(text[:_DIALECT_SAMPLE], delimiter)))
+        return max([count for width, count in widths.items() if width > 1], default=0)
+
+    # csv.Sniffer is misled by title rows and decimal commas, and CleverCSV takes 0.3 s to import.
     try:
-        dialect = clevercsv.Detector().detect(
-            text[:_DIALECT_SAMPLE], delimiters=[",", ";", "\t", "|"]
-        )
-        # Spreadsheets never escape with a backslash, and typed LaTeX is full of them.
-        delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
-        return list(
-            csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False)
-        )
-    except (csv.Error, clevercsv.Error) as error:
+        return rows(text, max(_DELIMITERS, key=even_rows))
+    except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}.") from error
 
 

@@ -145,6 +145,11 @@ class Rework(Work):
         self.ties: dict[str, list[Any]] = {}
         self.trivial: set[str] = set()
 
+    def need(self, condition: object, otherwise: str) -> None:
+        """The problem has passed already, and a student's own line of work may go anywhere."""
+        if not condition and not self._answers:
+            raise Unsuitable
+
     def trivial_if(self, condition: object) -> None:
         if condition:
             self._is_trivial = True

@@ -160,7 +160,7 @@ def test_the_vote_by_hand():
     assert key_answers(asked) == {
         "last_error": "1/5",
         "score": "-log(24/5)/2",
-        "prediction": "negative",
+        "prediction": "-1",
         "training_error": "0",
         "bound": "8*sqrt(30)/105",
     }

@@ -3,7 +3,7 @@
 import pytest
 from support import STEP, own
 
-from boostdrill import grade
+from boostdrill import generate, grade
 
 THIRDS = {"y": [4, 0, 0], "learners": {"h": [1, 1, 1]}}
 PAIR = {"y": [2, "1/5", 1], "learners": {"a": [1, 0, 0], "b": [1, 1, 0]}}
@@ -83,3 +83,35 @@ def test_any_tied_best_is_correct_and_is_followed():
 def test_the_course_sets_the_credit():
     code = own("line-search", {"follow_through": 0.5, "imprecise": 0.25}, **THIRDS)
     assert grade(code, {"beta": "1.3", "risk": "10.67/6"}).score == 0.75
+
+
+def test_a_mistake_is_not_named_against_the_students_own_answers():
+    # A step of r . h = 4 leaves the risk 5/3, and so does no step at all.
+    code = own("line-search", y=[1, 3, 0], learners={"h": [1, 1, 0]})
+    assert grade(code, {"risk": "5/3"}).parts["risk"].mistake == "no-denominator"
+    assert grade(code, {"beta": "0", "risk": "5/3"}).parts["risk"].mistake is None
+
+
+def test_a_slip_that_leaves_nothing_to_gain_is_still_followed():
+    code = own(
+        "stagewise-run",
+        y=[7, 7, 0, 1],
+        learners={"a": [1, -1, 1, 0], "b": [1, 1, 0, 0]},
+        stages=2,
+        shrinkage="1/2",
+    )
+    answers = {
+        "learner_1": "b",
+        "step_1": "7",
+        "learner_2": "a",
+        "coefficients": "0, 7",
+        "risk": "1/8",
+    }
+    assert grade(code, answers).score == 4
+
+
+def test_weights_that_pick_one_response_earn_no_estimate():
+    (question,) = generate("kernel-smoother", seed=1, level="easy")
+    y = question.problem.y
+    weights = ", ".join(["1", *"0" * (len(y) - 1)])
+    assert grade(question, {"weights": weights, "prediction": y[0]}).score == 0

@@ -19,7 +19,7 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     return {
         "last_error": error,
         "score": scores[-1] * (1 if conventions["alpha"] == "half" else 2),
-        "prediction": "positive" if labels[-1] > 0 else "negative",
+        "prediction": "+1" if labels[-1] > 0 else "-1",
         "training_error": (labels[:-1] != y).mean(),
         "bound": np.exp(-y * scores[:-1]).mean(),
     }

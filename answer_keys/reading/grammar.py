@@ -98,7 +98,9 @@ def _token(found: re.Match[str], decimal_commas: bool) -> _Token:
         )
     text, places = found["number"], found["places"] or ""
     if not decimal_commas and _THOUSANDS.fullmatch(text.rstrip(" %")):
-        raise Unreadable(f"The comma in {text} could mark decimals or thousands. Use a point.")
+        raise Unreadable(
+            f"The comma in {text} could mark decimals or thousands. Use a point for decimals, and nothing for thousands."
+        )
     exponent = int(found["exponent"] or 0)
     if abs(exponent) > MOST_EXPONENT:
         raise Unreadable(f"An exponent of ten may be at most {MOST_EXPONENT}.")

@@ -85,6 +85,7 @@ def _is_list(text: str) -> bool:
 
 
 def _entries(text: str, length: int) -> list[Number]:
+    text = re.sub(r"[,;]?\s+and\s+", "; " if ";" in text else ", ", text)
     pieces = split(text, ";")
     has_semicolons = len(pieces) > 1
     if not has_semicolons:

@@ -117,8 +117,8 @@ def work(p: Problem, w: Work) -> None:
     )
     w.ask(
         "prediction",
-        "positive" if score >= 0 else "negative",
-        options=("positive", "negative"),
+        "+1" if score >= 0 else "-1",
+        options=("+1", "-1"),
         combines=("score",),
     )
 

@@ -85,8 +85,13 @@ def work(p: Problem, w: Work) -> None:
         _work_one_point(p, w)
     weights = _weights(w, w.step("values_0", _values(p, w, Vec([at]))[0]))
     weights = w.ask("weights", weights) if w.level == "easy" else w.step("weights", weights)
-    w.trivial_if(not any(weights))
+    w.trivial_if(_picks_one(weights))
     w.ask("prediction", weights @ p.y)
+
+
+def _picks_one(weights: Vec) -> bool:
+    """Such weights make an estimate a mere copy of one response."""
+    return sum(map(bool, weights)) < 2
 
 
 def _work_hat_matrix(p: Problem, w: Work) -> None:
@@ -106,7 +111,7 @@ def _work_one_point(p: Problem, w: Work) -> None:
     w.require(others > 1)
     values = w.step("values", _values(p, w, Vec([p.x[own]]))[0])
     row = w.ask("hat_row", _weights(w, values))
-    w.trivial_if(not any(row))
+    w.trivial_if(_picks_one(row))
     w.ask("estimate", row @ p.y)
     rest = w.step("rest", Vec([weight * int(j != own) for j, weight in enumerate(row)]))
     w.ask("left_out", normalised(rest) @ p.y, unnormalised_kernel__left_out=lambda: rest @ p.y)

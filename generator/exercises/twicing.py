@@ -91,7 +91,7 @@ def work(p: Problem, w: Work) -> None:
         squared_weights=lambda: widened(Vec([2 * weight - weight**2 for weight in k])),
     )
     half = w.ask("twiced_weights", Vec(g[2 * reach :]) * scale)
-    w.trivial_if(not any(half[1:]))
+    w.trivial_if(sum(map(bool, half)) < 2)
     g = _mirrored(half) / scale
     w.step("pairs", Vec([p.y[2 * reach - j] + p.y[2 * reach + j] for j in range(1, len(half))]))
     w.step("weighted_sum", g @ p.y * scale)
