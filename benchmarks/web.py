@@ -116,10 +116,9 @@ async def _work_for(address, count, seconds, pause):
 
 
 def _warm_up(address):
-    """Wait for each worker process, and load what the simulated students themselves need."""
+    """Wait for the worker processes, and load what the simulated students themselves need."""
     with httpx.Client(base_url=address, follow_redirects=True, trust_env=False, timeout=60) as web:
-        web.get("/new?family=line-search&trap=wrong-baseline").raise_for_status()
-        path = web.get("/new?family=line-search").url.path
+        path = web.get("/new?family=line-search&trap=wrong-baseline").url.path
         web.get(f"{path}/figure/solution/1.svg").raise_for_status()
     for name in catalogue.family_names():
         catalogue.family(name)

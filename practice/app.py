@@ -7,7 +7,8 @@ import json
 import mimetypes
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ from boostdrill.generator.conventions import CHOICES, LEVELS, Conventions, conve
 from boostdrill.generator.question import Question
 from boostdrill.practice import problems, views
 from boostdrill.practice.playground import playground
+from boostdrill.practice.problems import Order
+from boostdrill.practice.stock import Stock
 from boostdrill.practice.workers import Busy, Worker
 
 MOST_BODY_BYTES = 32_768
@@ -69,14 +72,10 @@ async def new_problem(request: Request) -> Response:
         raise unknown("level", level, LEVELS)
     wanted = asked.get("family")
     names = catalogue.expand([wanted]) if wanted else catalogue.family_names()
-    if trapping := [name for name in names if trap and trap in catalogue.family(name).mistakes]:
-        order = secrets.choice(trapping), level, conventions, trap
-        if code := await request.state.trapper.run(problems.trapped_code, *order):
-            # The page does not name the trap: in spot-the-error that would be the answer.
-            return RedirectResponse(f"/p/{code}", 303)
-    name = secrets.choice(trapping or names)
-    code = await request.state.drawer.run(problems.new_code, name, level, conventions)
-    return RedirectResponse(f"/p/{code}", 303)
+    trapping = [name for name in names if trap and trap in catalogue.family(name).mistakes]
+    order = Order(secrets.choice(trapping or names), level, trap if trapping else None, conventions)
+    # The page does not name the trap: in spot-the-error that would be the answer.
+    return RedirectResponse(f"/p/{await request.state.stock.take(order)}", 303)
 
 
 async def problem(request: Request) -> Response:
@@ -104,12 +103,15 @@ async def check(request: Request) -> Response:
     part = _part(request, question)
     so_far = [earlier.name for earlier in question.parts[: question.parts.index(part) + 1]]
     mark = question.grade({name: answers.get(name, "") for name in so_far}).parts[part.name]
-    is_correct = mark.verdict is Verdict.CORRECT
+    is_correct, is_trap = mark.verdict is Verdict.CORRECT, mark.mistake in question.family.mistakes
+    if is_trap:
+        another = Order(question.family.name, question.level, mark.mistake, question.conventions)
+        request.state.stock.expect(another)
     return JSONResponse(
         {
             "verdict": mark.verdict.value,
             "mistake": mark.mistake,
-            "is_trap": mark.mistake in question.family.mistakes,
+            "is_trap": is_trap,
             "avoided": sorted({mistake.name for mistake in part.mistakes}) if is_correct else [],
             "html": views.piece("result", question, mark),
         }
@@ -218,20 +220,12 @@ def _guarded(app: ASGIApp) -> ASGIApp:
 def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[dict[str, Any]]:
-        # A rare trap or a figure can take long, so neither shares a queue with plain draws.
-        jobs = {
-            "drawer": problems.load_families,
-            "trapper": problems.load_families,
-            "plotter": problems.load_plotting,
-        }
-        with ExitStack() as stack:
-            workers = {
-                name: stack.enter_context(closing(Worker(job))) for name, job in jobs.items()
-            }
+        with closing(Stock()) as stock, closing(Worker(problems.load_plotting)) as plotter:
             problems.load_families()
-            _home_page(Conventions())
+            for name, level in product(catalogue.family_names(), LEVELS):
+                stock.expect(Order(name, level))
             on_ready()
-            yield workers
+            yield {"stock": stock, "plotter": plotter}
 
     # Windows' registry may call scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")

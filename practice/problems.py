@@ -8,20 +8,27 @@ from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from time import process_time
-from typing import Any
+from typing import Any, NamedTuple
 
 from boostdrill.answer_keys import checks
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator import catalogue
-from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.drawing import PoolTooSmall, Request, draw_questions
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.question import Question
 
 # CPU seconds. Every trap is possible at `standard`; at another level it may never come.
-_PATIENCE_AT_STANDARD, _PATIENCE_ELSEWHERE = 1.0, 0.04
+_PATIENCE_AT_STANDARD, _PATIENCE_ELSEWHERE = 1.0, 0.1
 _DRAWS_FOR_A_CODE = 20
+
+
+class Order(NamedTuple):
+    family: str
+    level: str
+    trap: str | None = None
+    conventions: Conventions = DEFAULT
 
 
 class _OutOfPatience(Exception):
@@ -44,22 +51,19 @@ def load_families() -> None:
             checks.built_in(name)
 
 
-def new_code(name: str, level: str, conventions: Conventions) -> str:
+def new_code(order: Order) -> str:
+    """A trap that will not come at this level is tried at `standard`, and then given up."""
+    name, level, trap, conventions = order
     request = Request(catalogue.family(name), level, None, conventions)
+    for tried in dict.fromkeys((level, "standard") if trap else ()):
+        seconds = _PATIENCE_AT_STANDARD if tried == "standard" else _PATIENCE_ELSEWHERE
+        with suppress(_OutOfPatience, PoolTooSmall):
+            if code := _draw_within(request._replace(level=tried, trap=trap), seconds).code:
+                return code
     for question in draw_questions(request, secrets.token_hex(16), _DRAWS_FOR_A_CODE):
         if question.code:
             return question.code
     raise InputError(f"The {level} problems of {name} are too large for a code, and so for a page.")
-
-
-def trapped_code(name: str, level: str, conventions: Conventions, trap: str) -> str | None:
-    """A problem on which the mistake matters, at this level or else at `standard`."""
-    for tried in dict.fromkeys((level, "standard")):
-        with suppress(_OutOfPatience, PoolTooSmall):
-            seconds = _PATIENCE_AT_STANDARD if tried == "standard" else _PATIENCE_ELSEWHERE
-            request = Request(catalogue.family(name), tried, trap, conventions)
-            return _draw_within(request, seconds).code
-    return None
 
 
 def _draw_within(request: Request, seconds: float) -> Question:

@@ -14,6 +14,7 @@ import uvicorn
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.practice.app import create_app
+from boostdrill.practice.views import load_templates
 
 _USUAL_PORT = 8000
 _MOST_HEADER_BYTES = 32_768
@@ -41,6 +42,7 @@ def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool =
             if open_browser:  # Some browsers return only when they are closed.
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
+        load_templates()  # A fault in an instructor's template is reported before the server starts.
         config = uvicorn.Config(
             create_app(on_ready=announce),
             log_level="warning",

@@ -50,6 +50,17 @@ def _template(name: str) -> jinja2.Template:
     return _escaping(templating.environment()).get_template(f"practice/{name}.html.j2")
 
 
+def load_templates() -> None:
+    """Compile now what the first student would otherwise wait for."""
+    for name in catalogue.family_names():
+        family_title(name)
+    for shared in templating.packaged_templates(()):
+        if shared.startswith("topics/") or "/" not in shared:
+            templating.template(shared)
+    for name in ("base", "pieces", "home", "problem", "solution"):
+        _template(name)
+
+
 def page(name: str, **values: Any) -> str:
     return _template(name).render(values)
 

@@ -128,6 +128,10 @@ def test_another_like_this_keeps_the_mistake_and_the_conventions(web):
     assert "beta" in mistaken(another, "wrong-baseline")
 
 
+def test_a_problem_drawn_ahead_is_given_out_once(web):
+    assert len({opened(web.get("/new?family=line-search")).code for _ in range(10)}) == 10
+
+
 def test_a_slip_that_is_no_trap_gives_a_plain_problem(web):
     question = opened(web.get("/new?family=line-search&level=hard&trap=sign-slip"))
     assert (question.family.name, question.level) == ("line-search", "hard")
@@ -190,6 +194,13 @@ def test_bad_requests_are_refused_in_words(web, question, path, body, status):
     assert "unsafe" not in reply.headers["content-security-policy"]
 
 
+def test_the_benchmark_counts_requests_and_the_servers_work():
+    result = benchmark["measure"](students=3, seconds=2, pause=0.02)
+    assert result["errors"] == 0
+    assert result["requests"] >= sum(kind["count"] for kind in result["latency"].values()) > 0
+    assert result["server_peak_megabytes"] > 0
+
+
 def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -204,7 +215,7 @@ def test_lost_workers_are_replaced_and_none_outlives_the_server():
         for child in server.children():
             if "spawn_main" in " ".join(child.cmdline()):
                 child.kill()
-        assert [web.get("/new").status_code for _ in range(2)] == [503, 200]
+        assert [web.get("/new?risk=rss").status_code for _ in range(2)] == [503, 200]
         children = server.children()
     _, left = psutil.wait_procs(children, timeout=3)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

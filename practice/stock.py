@@ -1,0 +1,46 @@
+"""New problems, drawn one ahead: most draws take milliseconds, but a few take a second."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.practice import problems
+from boostdrill.practice.problems import Order
+from boostdrill.practice.workers import Busy, Worker
+
+_MOST_KINDS = 1024
+
+
+class Stock:
+    def __init__(self) -> None:
+        # Apart, so that nobody waits behind a problem that nobody has asked for yet.
+        self._now = Worker(problems.load_families)
+        self._ahead = Worker(problems.load_families)
+        self._codes: dict[Order, asyncio.Task[str | None]] = {}
+
+    async def take(self, order: Order) -> str:
+        """A code that nobody has been given."""
+        drawn = self._codes.get(order)
+        code = self._codes.pop(order).result() if drawn and drawn.done() else None
+        code = code or await self._now.run(problems.new_code, order)
+        self.expect(order)
+        return code
+
+    def expect(self, order: Order) -> None:
+        if order not in self._codes:
+            if len(self._codes) >= _MOST_KINDS:
+                self._codes.pop(next(iter(self._codes))).cancel()
+            self._codes[order] = asyncio.create_task(self._draw_ahead(order))
+
+    def close(self) -> None:
+        for drawing in self._codes.values():
+            drawing.cancel()
+        self._now.close()
+        self._ahead.close()
+
+    async def _draw_ahead(self, order: Order) -> str | None:
+        with suppress(Busy, InputError):  # Whoever asks for this problem is told.
+            return await self._ahead.run(problems.new_code, order)
+        return None
