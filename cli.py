@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import gc
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -357,6 +358,8 @@ def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
 def main() -> None:
     # Imports and drawing make many objects and few cycles, so frequent collection only costs time.
     gc.set_threshold(200_000, 50, 100)
+    # The checker's matrices are tiny, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         commands()
     finally:

@@ -176,7 +176,7 @@ class _Trail:
             if verdict is Verdict.IMPRECISE:
                 return Mark(verdict, reading), value
         if marked.diagnosis is None and judged:
-            second_slip = diagnose(reading, self._further_mistakes(part)) or diagnose(
+            second_slip = diagnose(reading, [*self._further_mistakes(part)]) or diagnose(
                 reading, slips(judged[0][0])
             )
             return marked._replace(diagnosis=second_slip), part.answer

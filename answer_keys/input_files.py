@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import csv
 from collections import Counter
+from collections.abc import Iterator
 from io import BytesIO, StringIO
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _MOST_UNPACKED_BYTES = 500 * 2**20
 _DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
-_DIALECT_SAMPLE = 20_000
+_SAMPLE_ROWS = 200
 
 
 class Row(NamedTuple):
@@ -58,16 +60,17 @@ def read_rows(path: Path) -> list[Row]:
 def _delimited(path: Path) -> list[list[str]]:
     text = read_text(path)
 
-    def rows(source: str, delimiter: str) -> list[list[str]]:
-        return list(csv.reader(StringIO(source), delimiter=delimiter, skipinitialspace=True))
+    def rows(delimiter: str) -> Iterator[list[str]]:
+        return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
-    def even_rows(delimiter: str) -> int:
-        widths = Counter(map(len, rows(text[:_DIALECT_SAMPLE], delimiter)))
-        return max([count for width, count in widths.items() if width > 1], default=0)
+    def odd_rows(delimiter: str) -> int:
+        """How many of the first rows lack the commonest width above one."""
+        widths = Counter(map(len, islice(filter(None, rows(delimiter)), _SAMPLE_ROWS)))
+        return widths.total() - max([n for width, n in widths.items() if width > 1], default=0)
 
     # csv.Sniffer is misled by title rows and decimal commas, and CleverCSV takes 0.3 s to import.
     try:
-        return rows(text, max(_DELIMITERS, key=even_rows))
+        return list(rows(min(_DELIMITERS, key=odd_rows)))
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as a table: {error}.") from error
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, zip_longest
 from typing import Any, NamedTuple
 
@@ -68,11 +68,14 @@ def mark(part: Part, typed: str) -> Mark:
 
 
 def diagnose(
-    reading: Reading, mistakes: Iterable[Mistake], *, roughly: bool = True
+    reading: Reading, mistakes: Sequence[Mistake], *, roughly: bool = True
 ) -> Mistake | None:
     """The one mistake that explains the answer best: exactly, rounded, or roughly."""
-    judged = [(mistake, compare(reading, mistake.value)) for mistake in mistakes]
-    exact = [mistake for mistake, _ in judged if mistake.value == reading.value]
+    exact = [mistake for mistake in mistakes if mistake.value == reading.value]
+    # Only a literal or a decimal can stand for a value that it does not equal.
+    may_be_rounded = any(n.last_digit is not None or n.has_decimals for n in reading.numbers)
+    near = mistakes if may_be_rounded and not exact else ()
+    judged = [(mistake, compare(reading, mistake.value)) for mistake in near]
     rounded = [mistake for mistake, verdict in judged if verdict is Verdict.CORRECT]
     rough = [mistake for mistake, verdict in judged if roughly and verdict is Verdict.IMPRECISE]
     best = exact or rounded or rough

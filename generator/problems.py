@@ -105,6 +105,8 @@ def exact_number(value: object, place: str) -> Q:
     text = str(value).strip().replace("\N{MINUS SIGN}", "-")
     if len(text) > MOST_DIGITS:
         raise InputError(f"{place}: a number may have at most {MOST_DIGITS} characters.")
+    if text.isascii() and text.removeprefix("-").isdigit():
+        return Q(int(text))
     if not _NUMBER.fullmatch(text):
         raise InputError(f'{place}: {text!r} is not a number such as 3, 0.2 or "1/3".')
     fraction = Fraction(text if "/" in text else Decimal(text))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.closed_forms import approximate, coefficients
@@ -57,11 +58,16 @@ def read_key(text: str, kind: str, options: Sequence[str] = ()) -> Value:
 
 
 def _read(typed: str, kind: Kind, shape: tuple[int, ...], options: Sequence[str]) -> Reading:
-    text = spelling.respell(typed)
     if kind is Kind.CHOICE:
-        return Reading(read_name(text, options))
+        return Reading(read_name(spelling.respell(typed), options))
     if kind is Kind.CHOICES:
-        return Reading(read_names(text, options))
+        return Reading(read_names(spelling.respell(typed), options))
+    return _read_numbers(typed, kind, shape)
+
+
+@lru_cache(maxsize=4096)
+def _read_numbers(typed: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
+    text = spelling.respell(typed)
     spelling.refuse_date(text)
     spelling.refuse_bad_brackets(text)
     links = spelling.split_outside_brackets(_COLON_LABEL.sub("", text), "=~")
@@ -105,6 +111,9 @@ def _read_link(text: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
 
 def _most_exact(links: list[Reading]) -> Reading:
     """The link of a chain such as `1/6 = 0.17` of which every other is a shortening."""
+
+    if len(links) == 1:
+        return links[0]
 
     def roughness(link: Reading) -> tuple[int, int]:
         return (

@@ -12,7 +12,8 @@ Where people disagree on what a form means, as with `6/2(1+2)`, it is refused.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from boostdrill.answer_keys import closed_forms
@@ -63,10 +64,12 @@ _END = _Token("")
 
 class Parsed(NamedTuple):
     number: Number
-    literals: list[Number]
+    literals: Sequence[Number]
     """Every number that was written with decimals."""
 
 
+# A class types the same few numbers again and again.
+@lru_cache(maxsize=4096)
 def parse(text: str, *, allow_beta: bool = False, decimal_commas: bool = False) -> Parsed:
     if scientific := _TIMES_TEN.fullmatch(text):
         text = f"{scientific[1]}e{scientific[2]}"
