@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from boostdrill.answer_keys.errors import unknown
@@ -42,12 +41,8 @@ _TOPIC_OF = {name: topic for topic, members in TOPICS.items() for name in member
 own_families: dict[str, Family[Any]] = {}
 
 
-def _module(name: str) -> str:
-    return f"boostdrill.generator.exercises.{name.replace('-', '_')}"
-
-
 def family_names() -> list[str]:
-    return [*(name for name in _PREFIXES if find_spec(_module(name))), *own_families]
+    return [*_PREFIXES, *own_families]
 
 
 def topic_of(name: str) -> str:
@@ -67,7 +62,9 @@ def family(name: str) -> Family[Any]:
         return own_families[name]
     if name not in _PREFIXES:
         raise unknown("family", name, family_names())
-    found: Family[Any] = import_module(_module(name)).FAMILY
+    found: Family[Any] = import_module(
+        f"boostdrill.generator.exercises.{name.replace('-', '_')}"
+    ).FAMILY
     return found
 
 
