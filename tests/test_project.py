@@ -45,7 +45,7 @@ def test_writers_know_no_family_and_the_solver_no_text_or_dice():
     assert not [
         pair
         for pair in own_imports("generator/solver")
-        if re.search("dice|templating|notation|exercises", pair[1])
+        if re.search(r"\.(dice|templating|notation|exercises)\b", pair[1])
     ]
 
 
