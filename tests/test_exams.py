@@ -96,6 +96,9 @@ def test_each_paper_starts_a_sheet_of_the_duplex_file():
     exam()
     pages = [page.extract_text() for page in PdfReader("out/print.pdf").pages]
     assert pages[1::2] == [""] * 3
+    joined = PdfReader("out/print.pdf")
+    assert joined.root_object["/ViewerPreferences"]["/Duplex"] == "/DuplexFlipLongEdge"
+    assert {tuple(map(round, page.mediabox[2:])) for page in joined.pages} == {(595, 842)}
     assert all(f"Student 0{i}" in page for i, page in enumerate(pages[::2], 1))
 
 

@@ -113,6 +113,17 @@ def test_a_question_stays_on_one_page(format_name, tmp_path):
         assert f"({'abcdef'[len(question.parts) - 1]})" in page.partition(question.label)[2]
 
 
+@pytest.mark.parametrize("lines", range(12, 36, 2))
+def test_no_page_break_parts_a_prompt_from_its_box(lines):
+    question = sample("stagewise-vs-joint", count=1)[0]
+    question.words.stem = "Line\n\n" * lines
+    pages = page_texts(written("pdf", Sheet([question])))
+    del question.words.stem
+    for letter, part in zip("abcde", question.parts, strict=True):
+        (page,) = [page for page in pages if f"({letter})" in page]
+        assert part.name in page.partition(f"({letter})")[2]
+
+
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_paper_sizes(paper, size):
     box = PdfReader(BytesIO(written("pdf", Sheet(sample("line-search")[:1], paper=paper))))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -144,7 +143,6 @@ def _write(
             places = [spool.place(press.paths(paper)[0]) for paper in papers]
             with spool.writing(output / _DUPLEX) as file:
                 join_for_duplex(progress(places, len(places)), file)
-            gc.collect()  # The joined pages are cycles, and would stay while the file is copied.
         # A key that only gains papers loses nothing, so no copy of it is kept.
         replaced = output / _KEY if force else None
         kept = write_files(spool, force=force or bool(stored), key=replaced)

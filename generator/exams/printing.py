@@ -113,23 +113,24 @@ def font_advice(press: Press, papers: Sequence[Paper]) -> list[str]:
 
 def join_for_duplex(paths: Iterable[Path], file: BinaryIO) -> None:
     """One PDF in which each paper starts on a fresh sheet."""
-    from pypdf import PdfReader, PdfWriter
-    from pypdf.errors import PyPdfError
-    from pypdf.generic import NameObject
+    from pikepdf import Array, Dictionary, Name, Pdf, PikepdfError
 
-    writer = PdfWriter()
-    for path in paths:
-        try:
-            reader = PdfReader(path, strict=True)
-            for page in reader.pages:
-                writer.add_page(page)
-        except (PyPdfError, OSError) as error:
-            raise InputError(
-                f"{path} cannot be read. Delete it to have it written again."
-            ) from error
-        if len(reader.pages) % 2:
-            writer.add_blank_page()
-        writer.reset_translation(reader)
-        reader.close()
-    writer.create_viewer_preferences()[NameObject("/Duplex")] = NameObject("/DuplexFlipLongEdge")
-    writer.write(file)
+    with Pdf.new() as joined:
+        # Appending to `joined.pages` takes longer with every page, so the list is set at once.
+        tree, pages = joined.Root.Pages, []
+        for path in paths:
+            try:
+                with Pdf.open(path, attempt_recovery=False) as paper:
+                    if len(paper.pages) % 2:
+                        width, height = map(float, paper.pages[-1].mediabox.as_list()[2:])
+                        paper.add_blank_page(page_size=(width, height))
+                    pages += [joined.copy_foreign(page.obj) for page in paper.pages]
+            except (PikepdfError, OSError) as error:
+                raise InputError(
+                    f"{path} cannot be read. Delete it to have it written again."
+                ) from error
+        for page in pages:
+            page.Parent = tree
+        tree.Kids, tree.Count = Array(pages), len(pages)
+        joined.Root.ViewerPreferences = Dictionary(Duplex=Name.DuplexFlipLongEdge)
+        joined.save(file, deterministic_id=True)

@@ -17,8 +17,8 @@ from boostdrill.generator.markup import mathml
 _GLUE = "/**/"
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉\u2063"
-_ENTITIES = {"&ApplyFunction;": "\u2061", "&InvisibleTimes;": "\u2062", "&nbsp;": "\u00a0"}
 _ELLIPSIS = re.compile(r"(?:<mo[^>]*>\.</mo>){3}")
+_DECIMAL = re.compile(r"\d+(\.\d+)?")
 _LENGTH = re.compile(r"-?[\d.]+(?:em|pt|mm|cm|in)")
 _ACCENTS = {
     "ˆ": "hat", "\u0302": "hat", "¯": "macron", "˜": "tilde", "\u0303": "tilde", "˙": "dot",
@@ -43,10 +43,7 @@ def string(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def typst_math(tex: str, display: bool = False) -> Formula:
-    xml = _ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display))
-    for entity, character in _ENTITIES.items():
-        xml = xml.replace(entity, character)
-    root = fromstring(xml)
+    root = fromstring(_ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display)))
     try:
         if len(root) == 1 and _is_aligned(root[0]):
             return Formula(" \\ ".join(["&".join(map(_row, row)) for row in root[0]]), _ems(root))
@@ -55,38 +52,37 @@ def typst_math(tex: str, display: bool = False) -> Formula:
         raise InputError(f"A template's formula cannot be typeset in a PDF: {tex}") from error
 
 
+@lru_cache(maxsize=4096)
 def text_ems(text: str) -> float:
     return sum([0.53 if c.isascii() and not c.isupper() else 0.85 for c in text])
 
 
 def _ems(node: Element) -> float:
+    if text := node.text:
+        is_spaced = text in _SPACED_EMS and node.tag == "mo" and node.get("lspace") != "0"
+        return _SPACED_EMS[text] if is_spaced else text_ems(text)
     if node.tag == "mtable":
         columns = zip_longest(*[map(_ems, row) for row in node], fillvalue=0.0)
         return sum([max(column) + 1 for column in columns])
     if node.tag == "mspace":
         return float(node.get("width", "0").rstrip(ascii_letters))
-    if node.tag == "mo" and node.get("lspace") != "0" and node.text in _SPACED_EMS:
-        return _SPACED_EMS[node.text]
     widths = list(map(_ems, node))
     if node.tag == "mfrac":
         return max(widths) + 0.25
     if node.tag in ("msub", "msup", "msubsup", "munder", "mover", "munderover"):
         return widths[0] + 0.75 * max(widths[1:])
-    return sum(widths) + text_ems(node.text or "") + (node.tag == "msqrt")
-
-
-def _convert(node: Element) -> str:
-    return _ELEMENTS[node.tag](node)
+    return sum(widths) + (node.tag == "msqrt")
 
 
 def _row(nodes: Iterable[Element]) -> str:
-    return _GLUE.join(filter(None, map(_convert, nodes)))
+    return _GLUE.join([source for node in nodes if (source := _ELEMENTS[node.tag](node))])
 
 
 def _argument(node: Element) -> str:
-    return _convert(node) or '""'
+    return _ELEMENTS[node.tag](node) or '""'
 
 
+@lru_cache(maxsize=4096)
 def _symbols(text: str) -> str:
     return _GLUE.join([f"\\{c}" if c.isascii() and not c.isalnum() else c for c in text])
 
@@ -104,7 +100,7 @@ def _identifier(node: Element) -> str:
 
 def _number(node: Element) -> str:
     text = node.text or ""
-    return text if re.fullmatch(r"\d+(\.\d+)?", text) else _symbols(text)
+    return text if _DECIMAL.fullmatch(text) else _symbols(text)
 
 
 def _operator(node: Element) -> str:
