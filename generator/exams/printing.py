@@ -133,4 +133,4 @@ def join_for_duplex(paths: Iterable[Path], file: BinaryIO) -> None:
             page.Parent = tree
         tree.Kids, tree.Count = Array(pages), len(pages)
         joined.Root.ViewerPreferences = Dictionary(Duplex=Name.DuplexFlipLongEdge)
-        joined.save(file, deterministic_id=True)
+        joined.save(file, min_version="1.7", deterministic_id=True)
