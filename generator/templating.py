@@ -133,6 +133,10 @@ class _Watched(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
+    def copy(self) -> dict[str, Any]:
+        """Jinja copies a context to report a fault in it."""
+        return dict(self)
+
 
 def _located(error: Exception, name: str) -> InputError:
     try:
