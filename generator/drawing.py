@@ -130,6 +130,7 @@ class _Variety:
 
     _PATIENCE_FOR_A_PART = 25
     _PATIENCE_FOR_A_KEY = 150
+    _PATIENCE_ONCE_SPENT, _LARGE_SET = 8, 1000
     _QUESTIONS_PER_REPEAT = 40
     _FAIR_REFUSALS = 2  # A part that turns away more for each question runs out of patience.
 
@@ -147,7 +148,11 @@ class _Variety:
             if self._uses[part.name, _tally(part)] > share + self._slack[part.name]:
                 return self._refuse(part.name, self._PATIENCE_FOR_A_PART)
         if self._uses["", _whole_key(parts)] > self._slack[""]:
-            return self._refuse("", self._PATIENCE_FOR_A_KEY)
+            # Once a large pool is used up, finding its last answers again each round is slow.
+            is_spent = self._slack[""] and self._count > self._LARGE_SET
+            return self._refuse(
+                "", self._PATIENCE_ONCE_SPENT if is_spent else self._PATIENCE_FOR_A_KEY
+            )
         return True
 
     def record(self, parts: Sequence[Part]) -> None:

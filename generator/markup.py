@@ -18,7 +18,7 @@ from boostdrill.answer_keys.errors import InputError
 
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_TABLES)
 _HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)\w+;")  # XML knows only these few by name.
-_MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">([^<]*)</span>')
+_MATH_OPENS = '<span class="math math-'
 
 
 class Dialect(Protocol):
@@ -87,9 +87,12 @@ def to_html(
     markdown: str, math: Callable[[str, bool], str] = mathml, *, inline: bool = False
 ) -> str:
     """HTML with each formula as `math` spells it. `inline` drops a lone paragraph's tags."""
-    text = _MATH_SPAN.sub(
-        lambda span: math(html.unescape(span[2]).strip(), span[1] == "display"),
-        _MARKDOWN.html(markdown),
-    ).strip()
+    before, *spans = _MARKDOWN.html(markdown).split(_MATH_OPENS)
+    pieces = [before]
+    for span in spans:
+        formula, _, after = span.partition("</span>")
+        kind, _, tex = formula.partition('">')
+        pieces += math(html.unescape(tex).strip(), kind == "display"), after
+    text = "".join(pieces).strip()
     is_paragraph = text.startswith("<p>") and text.find("</p>") == len(text) - 4
     return text[3:-4] if inline and is_paragraph else text

@@ -16,6 +16,7 @@ from boostdrill.generator.learners import Name
 prefer_decimals: ContextVar[bool] = ContextVar("prefer_decimals", default=False)
 
 _MOST_DECIMAL_PLACES = 5
+_STACKED = re.compile(r"\\frac\{(\d+)\}\{(\d+)\}")
 _SUBSCRIPTED = re.compile(r"([A-Za-z])(?:_?(\d+)|_([A-Za-z]))")
 
 
@@ -36,18 +37,16 @@ def tex(value: Any) -> Any:
 
 
 def _rational(value: Q) -> str:
-    return _rational_tex(value, prefer_decimals.get())
-
-
-@lru_cache(maxsize=4096)
-def _rational_tex(value: Q, as_decimal: bool) -> str:
-    if value.denominator == 1:
-        return str(value)
-    if as_decimal:
-        places = decimal_places(value)
-        if places and places <= _MOST_DECIMAL_PLACES:
-            return decimal_text(value, places)
-    return f"{'-' if value < 0 else ''}\\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    top, _, bottom = str(value).partition("/")
+    if not bottom:
+        return top
+    if (
+        prefer_decimals.get()
+        and (places := decimal_places(value))
+        and places <= _MOST_DECIMAL_PLACES
+    ):
+        return decimal_text(value, places)
+    return f"-\\frac{{{top[1:]}}}{{{bottom}}}" if top[0] == "-" else f"\\frac{{{top}}}{{{bottom}}}"
 
 
 def _vector(value: Iterable[Any]) -> str:
@@ -58,7 +57,7 @@ def _matrix(value: Mat) -> str:
     rows = [" & ".join([tex(entry) for entry in row]) for row in value]
     body = " \\\\ ".join(rows)
     # Stacked fractions in neighbouring rows would touch.
-    body = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", body)
+    body = _slashed(body)
     return f"\\begin{{pmatrix}} {body} \\end{{pmatrix}}"
 
 
@@ -86,6 +85,10 @@ def _factors(summand: Summand) -> str:
     factors = [f"\\beta^{degree}" if degree > 1 else "\\beta"] if degree else []
     factors += [f"\\sqrt{{{radicand}}}"] if radicand > 1 else []
     return " ".join([*factors, *(f"\\ln {_rational(inside)}" for inside in logs)])
+
+
+def _slashed(text: str) -> str:
+    return _STACKED.sub(lambda stacked: f"{stacked[1]}/{stacked[2]}", text)
 
 
 def _bracketed(text: str) -> str:
@@ -143,9 +146,7 @@ def over(top: Real | int, bottom: Real | int) -> str:
     result: str = tex(top / (Q(bottom) if isinstance(bottom, int) else bottom))
     if bottom == 1:
         return result
-    shown = [
-        re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", str(tex(side))) for side in (top, bottom)
-    ]
+    shown = [_slashed(str(tex(side))) for side in (top, bottom)]
     division = f"\\frac{{{shown[0]}}}{{{shown[1]}}}"
     return (
         result if division.replace("\\frac{-", "-\\frac{") == result else f"{division} = {result}"

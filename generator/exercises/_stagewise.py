@@ -92,7 +92,9 @@ def draw_start(dice: Dice, n: int, *, zero: bool) -> Vec:
 
 
 def current_residual(p: Data, w: Work) -> Vec:
-    return w.step("r", p.y - p.start, wrong_baseline=(lambda: p.y) if any(p.start) else None)
+    if not any(p.start):
+        return w.step("r", p.y)
+    return w.step("r", p.y - p.start, wrong_baseline=lambda: p.y)
 
 
 def ask_coefficient(w: Work, name: str, step: Step, learner: Vec, **mistakes: Any) -> Q:
