@@ -110,6 +110,11 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             _tell("\nStopped.")
             ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click leaves quietly when the reader of a pipe has gone.
+        except OSError as error:
+            _tell(f"Error: {error.filename or 'the output'}: {error.strerror or error}.")
+            ctx.exit(BAD_INPUT)
         except Exception as error:
             plugins = sys.modules.get("boostdrill.generator.plugins")
             if not (fault := plugins and plugins.fault_in_plugin(error)):
@@ -201,7 +206,7 @@ def generate(
     )
     look = sets.Look(format_name, title, paper, self_check, figures)
     printed, messages = sets.publish(order, look, output, blank, force=force, progress=_progress)
-    sys.stdout.buffer.write(printed)
+    click.echo(printed, nl=False)
     for message in messages:
         _tell(message)
 

@@ -109,7 +109,13 @@ class Question:
         from boostdrill.answer_keys.grading import Credit, grade
 
         credit = Credit(float(self.conventions.follow_through), float(self.conventions.imprecise))
-        return grade(self.parts, answers, partial(rework, self.coded), list(self.work.met), credit)
+        again, variants = partial(rework, self.coded), list(self.work.met)
+        return grade(self.parts, answers, again, variants, credit, self._statements)
+
+    def _statements(self, part: Part) -> dict[str, str]:
+        from boostdrill.generator.formats.plain import to_plain
+
+        return {option: to_plain(self.words.option(part, option)) for option in part.options}
 
     def entry(self) -> dict[str, Any]:
         """This question as a key file holds it."""

@@ -115,3 +115,21 @@ def test_weights_that_pick_one_response_earn_no_estimate():
     y = question.problem.y
     weights = ", ".join(["1", *"0" * (len(y) - 1)])
     assert grade(question, {"weights": weights, "prediction": y[0]}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("family", "part", "typed", "read_as"),
+    [
+        ("best-subset", "best_pair", "h3 and H1", "B"),
+        ("best-subset", "best_pair", "h_2, h_3", "C"),
+        ("best-subset", "best_pair", "h1", None),
+        ("residual-stumps", "split_1", "x <= 4", "A"),
+        ("residual-stumps", "split_1", "x > 4", None),
+    ],
+)
+def test_an_option_may_be_given_by_its_text(family, part, typed, read_as):
+    code = {
+        "best-subset": "BS-MTS0-Z4VH-PX8Z-P96P-KPJP-RAEZ",
+        "residual-stumps": "RS-M2BK-NZA9-WPEA-D9CH-31G6-2T00",
+    }[family]
+    assert grade(code, {part: typed}).parts[part].read_as == read_as

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.reading.grammar import parse
+from boostdrill.answer_keys.reading.spelling import respell
 
 _DRESSING = re.compile(r"^(learner|option|line|feature|stage|round)(?=.)|\(x\)$|\.$")
 _LABEL = re.compile(r"^[A-Za-z_ *^{}\d]*[=:]")
@@ -39,6 +40,17 @@ def read_names(text: str, options: Sequence[str]) -> frozenset[str]:
     if None in chosen or not chosen:
         raise Unreadable(f"List some of these, separated by commas: {', '.join(options)}.")
     return frozenset(name for name in chosen if name is not None)
+
+
+def option_stated(typed: str, statements: Mapping[str, str]) -> str | None:
+    """The option whose whole statement was typed, as `x <= 4` for "A: x ≤ 4"."""
+
+    def gist(text: str) -> list[str]:
+        pieces = re.split(r",|\band\b", respell(text).replace("<=", "≤").replace(">=", "≥"))
+        return sorted(map(_squeezed, pieces))
+
+    found = [name for name, text in statements.items() if text and gist(text) == gist(typed)]
+    return found[0] if len(found) == 1 else None
 
 
 def _squeezed(text: str) -> str:
