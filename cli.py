@@ -40,6 +40,13 @@ def _choice(options: Iterable[str]) -> click.Choice[str]:
     return click.Choice(list(options), case_sensitive=False)
 
 
+def _text(value: str) -> str:
+    """Python keeps an argument's undecodable bytes as surrogates, which no file could hold."""
+    if any("\ud800" <= character <= "\udfff" for character in value):
+        raise ValueError("it is not text in the terminal's encoding")
+    return value
+
+
 def _convention_options(command: Command) -> Command:
     for name, text in reversed(_CONVENTION_HELP.items()):
         is_share = name in ("follow_through", "imprecise")
@@ -81,7 +88,12 @@ def _own_material(command: Command) -> Command:
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _force = click.option("--force", is_flag=True, help="Replace files. A replaced key is kept.")
-_seed = click.option("--seed", help="The same seed gives the same questions.  [default: secret]")
+_seed = click.option(
+    "--seed",
+    type=_text,
+    metavar="TEXT",
+    help="The same seed gives the same questions.  [default: secret]",
+)
 _figures = click.option(
     "--figures/--no-figures", default=None, help="Draw figures, or leave them out."
 )
@@ -172,7 +184,7 @@ def list_families(as_json: bool) -> None:
 @click.option(
     "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
 )
-@click.option("--title", default="", help="The sheet's title.")
+@click.option("--title", type=_text, metavar="TEXT", default="", help="The sheet's title.")
 @click.option("--paper", type=_choice(PAPERS), default="a4", show_default=True)
 @_figures
 @_force
@@ -334,7 +346,7 @@ def practice(host: str, port: int | None, no_browser: bool) -> None:
 @commands.command()
 @click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
 @click.option("-n", "count", type=click.IntRange(1, 100_000), default=200, show_default=True)
-@click.option("--seed", default="audit", show_default=True)
+@click.option("--seed", type=_text, metavar="TEXT", default="audit", show_default=True)
 @_as_json
 @_own_material
 def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> None:

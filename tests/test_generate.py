@@ -146,6 +146,7 @@ def test_a_title_stays_text(tmp_path):
         (["line-search", "-n", 10**7], "200,000"),
         (["--format", "moodle"], "-o FILE"),
         (["-o", "set.docx"], "which format"),
+        (["--title", "a\udcffb"], "encoding"),
         (["--risk", "mse"], "rss/2n"),
         (["--from", "missing.json"], "missing.json: No such file"),
     ],
