@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from io import BytesIO
 from threading import Lock
 from typing import Any, Literal
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
@@ -42,14 +43,31 @@ _NO_METADATA: dict[str, dict[str, Any]] = {
 _matplotlib_settings = Lock()
 
 
+@cache
+def _axes() -> tuple[Canvas, Axes]:
+    canvas = Canvas(figsize=(WIDTH_INCHES, HEIGHT_INCHES))
+    axes = canvas.add_axes((0.13, 0.15, 0.84, 0.72))
+    axes.spines[["top", "right"]].set_visible(False)
+    return canvas, axes
+
+
+def _blank_axes() -> tuple[Canvas, Axes]:
+    """Making axes and their ticks is a third of a figure's cost, so one set serves every figure."""
+    canvas, axes = _axes()
+    for artist in [*axes.lines, *axes.collections, *canvas.legends]:
+        artist.remove()
+    axes.relim()
+    axes.xaxis.set_inverted(False)
+    return canvas, axes
+
+
 def images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
     return list(parallel_map(partial(image, kind=kind), figures, worthwhile=12))
 
 
 def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:
     with _matplotlib_settings, matplotlib.rc_context(_SETTINGS):
-        canvas = Canvas(figsize=(WIDTH_INCHES, HEIGHT_INCHES))
-        axes = canvas.add_axes((0.13, 0.15, 0.84, 0.72))
+        canvas, axes = _blank_axes()
         for series in figure.plot.series:
             x, y = [float(v) for v in series.x], [float(v) for v in series.y]
             label = figure.labels.get(series.label, series.label)
@@ -59,7 +77,6 @@ def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:
             if series.style == "stems":
                 axes.vlines(x, 0, y, color="black", linewidth=1)
         axes.set(xlabel=figure.labels.get("x", ""), ylabel=figure.labels.get("y", ""))
-        axes.spines[["top", "right"]].set_visible(False)
         axes.xaxis.set_major_locator(
             MaxNLocator(8, integer=figure.plot.whole_x, steps=[1, 2, 5, 10])
         )

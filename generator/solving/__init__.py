@@ -30,7 +30,6 @@ _MODULES = {
     "newton-stump": "newton_stump",
     "adaboost": "adaboost",
 }
-METHOD_NAMES = tuple(_MODULES)
 
 
 class Outcome(NamedTuple):
