@@ -8,13 +8,13 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part
+from boostdrill.answer_keys.parts import Kind, Part, mistake_name
 from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.family import Family
 from boostdrill.generator.question import Question, rework
-from boostdrill.generator.work import Unsuitable, Work, mistake_name
+from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_FRUITLESS_DRAWS = 20_000
 _MOST_REPEATS_IN_A_ROW = 1_500

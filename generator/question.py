@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Mistake, Part, Value, as_text
+from boostdrill.answer_keys.parts import Mistake, Part, Value, as_text, mistake_name
 from boostdrill.answer_keys.policy import passes_for
 from boostdrill.generator import catalogue, codes
 from boostdrill.generator.conventions import conventions_from
 from boostdrill.generator.learners import check_names
 from boostdrill.generator.problems import check_lengths, from_json, to_json
-from boostdrill.generator.work import Rework, Unsuitable, Work, mistake_name
+from boostdrill.generator.work import Rework, Unsuitable, Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade

@@ -11,11 +11,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from boostdrill.answer_keys.closed_forms import Form
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of, mistake_name
+from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.conventions import Conventions
-
-__all__ = ["Rework", "Unsuitable", "Work", "Wrong", "mistake_name"]
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)

@@ -10,7 +10,7 @@ from support import every_family, every_level, pdflatex, run, sample
 from boostdrill import generate
 from boostdrill.answer_keys import checks
 from boostdrill.answer_keys.errors import KeyCheckError
-from boostdrill.answer_keys.parts import Kind, as_text, entries
+from boostdrill.answer_keys.parts import Kind, as_text, entries, mistake_name
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator import catalogue
 from boostdrill.generator.conventions import LEVELS
@@ -18,7 +18,6 @@ from boostdrill.generator.formats.plain import to_plain
 from boostdrill.generator.markup import to_html
 from boostdrill.generator.plotting import image
 from boostdrill.generator.question import Question
-from boostdrill.generator.work import mistake_name
 
 CARELESS = re.compile(
     r"\+ -|- -|\\frac\{-?\d+\}\{1\}|(?<![\d.])-0(?![\d.])|(?<![\d.{_^/])1 ?\\(beta|alpha)|mpq|\bNone\b|<<|<%"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import FigureFiles, points_text, question_views
+from boostdrill.generator.formats.pages import FigureFiles, layout_values, question_views
 from boostdrill.generator.templating import render
 
 if TYPE_CHECKING:
@@ -39,13 +39,7 @@ def _portable_math(formula: str) -> str:
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     figure_file = FigureFiles(path, "png")
-    values = {
-        "sheet": sheet,
-        "total": points_text(sum(map(sheet.worth, range(len(sheet.questions))))),
-        "questions": question_views(sheet, portable, solutions),
-        "solutions": solutions,
-        "figure_file": figure_file,
-    }
+    values = layout_values(sheet, portable, solutions) | {"figure_file": figure_file}
     return {path: render(_LAYOUT, values).encode(), **figure_file.files}
 
 
