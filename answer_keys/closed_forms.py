@@ -12,7 +12,7 @@ from functools import lru_cache, total_ordering
 from math import gcd, isqrt, lcm, prod
 from typing import NamedTuple, TypeAlias
 
-import mpmath
+import gmpy2
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 
@@ -222,8 +222,8 @@ def _approximate(value: Form) -> Q:
 
 @lru_cache(maxsize=256)
 def _log_of_whole(whole: int) -> Q:
-    with mpmath.workprec(_PRECISION_BITS + 16):
-        return Q(int(mpmath.ldexp(mpmath.log(whole), _PRECISION_BITS)), 1 << _PRECISION_BITS)
+    with gmpy2.context(precision=_PRECISION_BITS + 16):
+        return Q(int(gmpy2.log(whole) * 2**_PRECISION_BITS), 1 << _PRECISION_BITS)
 
 
 def _terms(value: Real | int) -> Mapping[Term, Q]:

@@ -7,12 +7,11 @@ from operator import add, mul, neg, sub
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    # SymPy has no type stubs, and its rationals behave as Fraction does.
+    # gmpy2 has no type stubs, and its rationals behave as Fraction does.
     from fractions import Fraction as Q
 else:
-    from sympy import QQ
-
-    Q = QQ.dtype
+    # The elements of SymPy's QQ, without an import that takes longer than most commands.
+    from gmpy2 import mpq as Q
 
 __all__ = ["ONE", "ZERO", "Mat", "Q", "Vec", "decimal_places", "decimal_text", "magnitude"]
 

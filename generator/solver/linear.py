@@ -1,19 +1,21 @@
-"""Exact linear algebra, on SymPy's DomainMatrix."""
+"""Exact linear algebra, on SymPy's DomainMatrix.
+
+Importing SymPy takes longer than most commands, so it waits for a matrix that needs elimination.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
-from typing import NamedTuple
-
-from sympy import QQ
-from sympy.polys.matrices import DomainMatrix
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
 
+if TYPE_CHECKING:
+    from sympy.polys.matrices import DomainMatrix
+
 _FEW_ROWS = 6
-_FEW_COLUMNS = 3
 
 
 class Fit(NamedTuple):
@@ -24,11 +26,25 @@ class Fit(NamedTuple):
 
 
 def to_domain(rows: Sequence[Sequence[Q]]) -> DomainMatrix:
-    return DomainMatrix([list(row) for row in rows], (len(rows), len(rows[0])), QQ)
+    from sympy import QQ
+    from sympy.polys.matrices import DomainMatrix
+
+    entries = [_as_type(QQ.dtype, row) for row in rows]
+    return DomainMatrix(entries, (len(rows), len(rows[0])), QQ)
 
 
 def from_domain(matrix: DomainMatrix) -> Mat:
-    return Mat(map(Vec, matrix.to_list()))
+    return Mat([Vec(_as_type(Q, row)) for row in matrix.to_list()])
+
+
+def _as_type(kind: Any, row: Sequence[Any]) -> list[Any]:
+    """SymPy's rationals are ours, unless it finds python-flint or is told to use plain Python."""
+    return [x if type(x) is kind else kind(int(x.numerator), int(x.denominator)) for x in row]
+
+
+def determinant(rows: Sequence[Sequence[Q]]) -> Q:
+    value: Q = _as_type(Q, [to_domain(rows).det()])[0]
+    return value
 
 
 def _reduced(rows: Sequence[Sequence[Q]]) -> tuple[DomainMatrix, tuple[int, ...]]:
@@ -53,27 +69,22 @@ def combine(weights: Sequence[Q], columns: Sequence[Vec]) -> Vec:
 
 def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
     """One solution of a consistent system, and whether it is the only one."""
-    reduced, pivots = _reduced([(*row, b) for row, b in zip(matrix, right, strict=True)])
     unknowns = len(matrix[0])
+    if len(matrix) == unknowns == 1 and matrix[0][0]:
+        return right / matrix[0][0], True
+    if len(matrix) == unknowns == 2:
+        (a, b), (c, d), (u, v) = *matrix, right
+        if cross := a * d - b * c:
+            return Vec([u * d - b * v, a * v - u * c]) / cross, True
+    reduced, pivots = _reduced([(*row, b) for row, b in zip(matrix, right, strict=True)])
     if unknowns in pivots:
         raise ZeroDivisionError("the system has no solution")
-    values = {pivot: row[-1] for pivot, row in zip(pivots, reduced.to_list(), strict=False)}
+    values = {pivot: row[-1] for pivot, row in zip(pivots, from_domain(reduced), strict=False)}
     return Vec([values.get(j, ZERO) for j in range(unknowns)]), len(pivots) == unknowns
 
 
 # Each mistake reworks the same problem, and mostly asks for the same fit again.
 @lru_cache(maxsize=64)
 def least_squares(columns: tuple[Vec, ...], target: Vec) -> Fit:
-    products, right = gram(columns), Mat(columns) @ target
-    inverse = _small_inverse(products) if len(columns) <= _FEW_COLUMNS else None
-    weights, is_unique = (inverse @ right, True) if inverse else solve_system(products, right)
+    weights, is_unique = solve_system(gram(columns), Mat(columns) @ target)
     return Fit(weights, target - combine(weights, columns), is_unique)
-
-
-# Drawn learners have few distinct Gram matrices, so most fits need no elimination.
-@lru_cache(maxsize=4096)
-def _small_inverse(matrix: Mat) -> Mat | None:
-    size = len(matrix)
-    wide = [(*row, *(Q(int(i == j)) for j in range(size))) for i, row in enumerate(matrix)]
-    reduced, pivots = _reduced(wide)
-    return Mat([Vec(row[size:]) for row in reduced.to_list()]) if pivots[-1] < size else None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.solver.linear import from_domain, to_domain
+from boostdrill.generator.solver.linear import determinant, from_domain, to_domain
 
 Kernel: TypeAlias = Literal["uniform", "triangular", "epanechnikov"]
 Limit: TypeAlias = Literal["identity", "projection", "none"]
@@ -84,8 +84,8 @@ def boosting_matrix(hat: Mat, stages: int, shrinkage: Q = ONE) -> Mat:
 
 @lru_cache(maxsize=256)
 def leading_minors(matrix: Mat) -> Vec:
-    whole = to_domain(matrix)
-    return Vec([whole[:size, :size].det() for size in range(1, len(matrix) + 1)])
+    sizes = range(1, len(matrix) + 1)
+    return Vec([determinant([row[:size] for row in matrix[:size]]) for size in sizes])
 
 
 @lru_cache(maxsize=256)
