@@ -58,14 +58,11 @@ class Part(NamedTuple):
         return ()
 
 
+_KINDS = {Q: Kind.NUMBER, Vec: Kind.VECTOR, Mat: Kind.MATRIX, Form: Kind.EXPRESSION}
+
+
 def kind_of(value: Value) -> Kind:
-    if isinstance(value, Q):
-        return Kind.NUMBER
-    if isinstance(value, str):
-        return Kind.CHOICE
-    return {Vec: Kind.VECTOR, Mat: Kind.MATRIX, Form: Kind.EXPRESSION}.get(
-        type(value), Kind.CHOICES
-    )
+    return _KINDS.get(type(value)) or (Kind.CHOICE if isinstance(value, str) else Kind.CHOICES)
 
 
 def is_polynomial(value: Value) -> bool:

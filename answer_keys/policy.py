@@ -13,6 +13,7 @@ SIGNIFICANT_DIGITS = 3
 _NOISE = Q(1, 10**6)
 _NOISE_AT_ZERO = Q(1, 10**12)
 _NEAR_MISS = Q(1, 100)
+_FAR = Q(1, 50)  # Numbers this far apart share no three-digit rounding.
 
 
 class Verdict(StrEnum):
@@ -80,7 +81,7 @@ def passes_for(value: Value, key: Value) -> bool:
 
 
 def _passes_for(value: Q, key: Q) -> bool:
-    if 50 * abs(value - key) > abs(key):
+    if abs(value - key) > _FAR * abs(key):
         return False
     if value == key:
         return True

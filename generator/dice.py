@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
 from boostdrill.answer_keys.rationals import Q, Vec
 
 T = TypeVar("T")
+# A rational is slow to hash the first time, so draws share theirs.
+_whole = lru_cache(maxsize=1024)(Q)
 
 
 class Dice:
@@ -46,4 +49,4 @@ class Dice:
 
     def vector(self, length: int, low: int, high: int) -> Vec:
         random, span = self._random, high - low + 1
-        return Vec([Q(low + int(random() * span)) for _ in range(length)])
+        return Vec([_whole(low + int(random() * span)) for _ in range(length)])

@@ -23,7 +23,7 @@ class Name(str):
 class Learners(dict[Name, Vec]):
     """Columns by name, in the order printed. Never changed once made, so it can be hashed."""
 
-    __slots__ = ()
+    _hash = 0
 
     @classmethod
     def numbered(cls, columns: Iterable[Vec], letter: str = "h") -> Learners:
@@ -34,7 +34,8 @@ class Learners(dict[Name, Vec]):
         return cls({Name(f"{letter}_{j}"): column for j, column in enumerate(listed, 1)})
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash((*self.values(),))
+        self._hash = self._hash or hash((*self.values(),))
+        return self._hash
 
 
 def is_printable(name: str) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Protocol
 
 import pyromark
@@ -83,16 +83,25 @@ def mathml(tex: str, display: bool = False) -> str:
     return _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), markup)
 
 
-def to_html(
-    markdown: str, math: Callable[[str, bool], str] = mathml, *, inline: bool = False
-) -> str:
-    """HTML with each formula as `math` spells it. `inline` drops a lone paragraph's tags."""
-    before, *spans = _MARKDOWN.html(markdown).split(_MATH_OPENS)
-    pieces = [before]
-    for span in spans:
-        formula, _, after = span.partition("</span>")
+class HtmlWriter:
+    """Markdown as HTML, with each formula as `math` spells it."""
+
+    def __init__(self, math: Callable[[str, bool], str]) -> None:
+        # Variants of a family share most formulas, and the words up to the next one.
+        self._math = lru_cache(maxsize=8192)(math)
+        self._stretch = lru_cache(maxsize=8192)(self._formula_and_words)
+
+    def __call__(self, markdown: str, *, inline: bool = False) -> str:
+        """`inline` drops a lone paragraph's tags."""
+        before, *stretches = _MARKDOWN.html(markdown).split(_MATH_OPENS)
+        text = (before + "".join(map(self._stretch, stretches))).strip()
+        is_paragraph = inline and text.startswith("<p>") and text.find("</p>") == len(text) - 4
+        return text[3:-4] if is_paragraph else text
+
+    def _formula_and_words(self, stretch: str) -> str:
+        formula, _, words = stretch.partition("</span>")
         kind, _, tex = formula.partition('">')
-        pieces += math(html.unescape(tex).strip(), kind == "display"), after
-    text = "".join(pieces).strip()
-    is_paragraph = text.startswith("<p>") and text.find("</p>") == len(text) - 4
-    return text[3:-4] if inline and is_paragraph else text
+        return self._math(html.unescape(tex).strip(), kind == "display") + words
+
+
+to_html = HtmlWriter(mathml)

@@ -21,9 +21,12 @@ if TYPE_CHECKING:
 _SHARED = "mistakes.md.j2"
 _LONGEST_MISTAKE = 10**5  # Past this denominator, a mistake is printed as a decimal.
 _INDICES = {"k", "option"}
-_MOST_FIXED_TEXTS = 20_000
-_fixed_texts: dict[object, str | None] = {}
-"""The text of each block that reads no data; None for a block that does."""
+
+
+@lru_cache(maxsize=256)
+def _fixed_texts(*_setting: object) -> dict[object, str | None]:
+    """For one template and setting, each block that reads no data; None for a block that does."""
+    return {}
 
 
 @lru_cache(maxsize=256)
@@ -41,9 +44,10 @@ class Wording:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._file = f"families/{question.family.name}.md.j2"
-        self._blocks = template(self._file).blocks
+        source = template(self._file)
+        self._blocks = source.blocks
         names = tuple(getattr(question.problem, "learners", None) or ())
-        self._setting = (question.conventions, question.level, names)
+        self._fixed = _fixed_texts(source, question.conventions, question.level, names)
         self._public: dict[str, Any] = {
             "names": names,
             **question.problem._asdict(),
@@ -141,20 +145,16 @@ class Wording:
 
     def _said(self, file: str, block: str, values: Mapping[str, Any]) -> str:
         """Most prompts and feedback do not depend on the data, and are worded only once."""
-        source = template(file)
-        if block not in source.blocks:
-            raise InputError(f"{source.filename}: the block {block} is missing.")
-        occasion = (
-            (source, block, self._setting, *values.items()) if values.keys() <= _INDICES else None
-        )
-        if (text := _fixed_texts.get(occasion)) is not None:
+        occasion = (file, block, *values.items()) if values.keys() <= _INDICES else None
+        if (text := self._fixed.get(occasion)) is not None:
             return text
-        is_new = occasion and occasion not in _fixed_texts and len(_fixed_texts) < _MOST_FIXED_TEXTS
-        read = set[str]() if is_new else None
+        if block not in template(file).blocks:
+            raise InputError(f"{template(file).filename}: the block {block} is missing.")
+        read = set[str]() if occasion and occasion not in self._fixed else None
         with notation.numbers_as(self._question.conventions.numbers):
             text = render(file, {**self._public, **values}, block, read)
         if read is not None:
             data = {*self._question.problem._fields, *self._question.work.givens}
             fixed = {*environment().globals, "names", "conventions", "level"} - data
-            _fixed_texts[occasion] = text if read <= fixed | values.keys() else None
+            self._fixed[occasion] = text if read <= fixed | values.keys() else None
         return text

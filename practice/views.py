@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -16,7 +16,7 @@ from boostdrill.answer_keys.reading import read_answer
 from boostdrill.generator import catalogue, templating
 from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.formats.plain import plain_math
-from boostdrill.generator.markup import mathml, to_html
+from boostdrill.generator.markup import HtmlWriter, mathml
 from boostdrill.generator.question import Question
 from boostdrill.generator.wording import family_title
 
@@ -24,16 +24,18 @@ _STYLE_ATTRIBUTE = re.compile(r"(<\w[^<>]*) style=")
 _EMPTY_HEADER = re.compile(r"<th\b[^<>]*></th>")
 
 
-@lru_cache(maxsize=4096)
 def _math(tex: str, display: bool) -> str:
     """MathML with a plain spelling, for the places where a screen reader takes only text."""
     spelling = "" if display else f' alttext="{escape(plain_math(tex))}"'
     return mathml(tex, display).replace("<math", f"<math{spelling}", 1)
 
 
+_to_html = HtmlWriter(_math)
+
+
 def _prose(markdown: str, inline: bool = False) -> Markup:
     """The templates' own Markdown as HTML. Never give it anything that a student typed."""
-    html = _EMPTY_HEADER.sub("<td></td>", to_html(markdown, _math, inline=inline))
+    html = _EMPTY_HEADER.sub("<td></td>", _to_html(markdown, inline=inline))
     # The content security policy forbids style attributes; typeset.js applies these.
     return Markup(_STYLE_ATTRIBUTE.sub(r"\1 data-style=", html))
 

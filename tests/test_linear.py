@@ -27,7 +27,18 @@ def test_least_squares_agrees_with_sympy_on_few_columns():
 
 def test_the_key_does_not_depend_on_sympys_ground_types():
     def key(ground_types):
-        arguments = ["generate", "smoothers", "lasso", "omp", "--level", "hard", "--seed", "1", "--format", "json"]
+        arguments = [
+            "generate",
+            "smoothers",
+            "lasso",
+            "omp",
+            "--level",
+            "hard",
+            "--seed",
+            "1",
+            "--format",
+            "json",
+        ]
         return subprocess.run(
             [sys.executable, "-P", "-m", "boostdrill.cli", *arguments],
             env=os.environ | {"SYMPY_GROUND_TYPES": ground_types},

@@ -24,10 +24,6 @@ RANKING_MISTAKES = (
     "largest-coefficient",
     "signed-correlation",
 )
-_OTHER_SCALES = {
-    scale: [Conventions(risk=other) for other in CHOICES["risk"] if other != scale]
-    for scale in CHOICES["risk"]
-}
 
 
 class Problem(NamedTuple):
@@ -65,7 +61,8 @@ def draw_overlapping(dice: Dice, n: int, count: int) -> list[Vec]:
 
 @cache
 def _overlapping(column: Vec) -> list[Vec]:
-    return [h for h in plain_columns(len(column)) if h @ column and h not in (column, -column)]
+    same = (column, -column)
+    return [h for h in plain_columns(len(column)) if h @ column and h not in same]
 
 
 def require_independent(w: Work, columns: Iterable[Vec]) -> None:
@@ -81,9 +78,15 @@ def only_learner(p: Data, w: Work) -> Name:
     return name
 
 
+@cache
+def _divisors(scale: str, n: int) -> tuple[Q, ...]:
+    """What this scale of the risk divides by, and then the three others."""
+    scales = sorted(CHOICES["risk"], key=lambda other: other != scale)
+    return tuple([Q(Conventions(risk=other).divisor(n)) for other in scales])
+
+
 def other_divisors(w: Work, n: int) -> list[int]:
-    """What the three other scales of the risk divide by."""
-    return [scale.divisor(n) for scale in _OTHER_SCALES[w.conventions.risk]]
+    return list(map(int, _divisors(w.conventions.risk, n)[1:]))
 
 
 def draw_start(dice: Dice, n: int, *, zero: bool) -> Vec:
@@ -114,14 +117,14 @@ def ask_coefficient(w: Work, name: str, step: Step, learner: Vec, **mistakes: An
 
 def ask_risk(w: Work, name: str, residual: Vec, **mistakes: Any) -> Q:
     """The risk on the course's scale; the other three scales are `risk-scale`."""
-    rss, n = residual @ residual, len(residual)
-    first, second, third = _OTHER_SCALES[w.conventions.risk]
+    rss = residual @ residual
+    divisor, first, second, third = _divisors(w.conventions.risk, len(residual))
     return w.ask(
         name,
-        rss / w.conventions.divisor(n),
-        risk_scale=lambda: rss / first.divisor(n),
-        risk_scale__2=lambda: rss / second.divisor(n),
-        risk_scale__3=lambda: rss / third.divisor(n),
+        rss / divisor,
+        risk_scale=lambda: rss / first,
+        risk_scale__2=lambda: rss / second,
+        risk_scale__3=lambda: rss / third,
         **mistakes,
     )
 

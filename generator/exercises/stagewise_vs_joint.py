@@ -1,7 +1,7 @@
 """Two frozen stages against the least-squares refit of the same two learners."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import cos, sin, sqrt, tau
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_search
-from boostdrill.generator.solver.linear import combine, gram, least_squares
+from boostdrill.generator.solver.linear import are_independent, combine, gram, least_squares
 from boostdrill.generator.work import Work
 
 
@@ -30,44 +30,44 @@ class _Stage(NamedTuple):
     drops: dict[Name, Q]
 
 
-class _Fits(NamedTuple):
-    """Coefficients of every learner, zero outside the pair."""
+class _Fits:
+    """Coefficients of every learner, zero outside the pair that the two stages take."""
 
-    pair: list[Name]
-    frozen: Vec
-    separate: Vec
-    refit: Vec
+    def __init__(self, r: Vec, learners: Learners, first: Name, second: Name) -> None:
+        self._r, self._learners = r, learners
+        self.pair = [h for h in learners if h in (first, second)]
+        steps, later = _stage(r, learners).steps, _stage(r, learners, first).steps[second]
+        self.separate = self._spread({h: steps[h].beta for h in self.pair})
+        self.frozen = self._spread({first: steps[first].beta, second: later.beta})
+        self._left: dict[Vec, Vec] = {}
+
+    @cached_property
+    def refit(self) -> Vec:
+        """Most draws are turned away before this is needed."""
+        fit = least_squares(tuple([self._learners[h] for h in self.pair]), self._r)
+        weights = self._spread(dict(zip(self.pair, fit.coefficients, strict=True)))
+        self._left[weights] = fit.residual
+        return weights
+
+    def left_by(self, weights: Vec) -> Vec:
+        if (left := self._left.get(weights)) is None:
+            left = self._left[weights] = self._r - combine(weights, [*self._learners.values()])
+        return left
+
+    def _spread(self, fit: Mapping[Name, Q]) -> Vec:
+        return Vec([fit.get(h, ZERO) for h in self._learners])
 
 
 # Each mistake works the same problem again, so what it cannot change is remembered.
+_fits = lru_cache(maxsize=16)(_Fits)
+
+
 @lru_cache(maxsize=16)
 def _stage(r: Vec, learners: Learners, after: Name | None = None) -> _Stage:
     if after:
         r = r - learners[after] * _stage(r, learners).steps[after].beta
     steps = {h: line_search(r, column) for h, column in learners.items() if h != after}
     return _Stage(r, steps, {h: step.drop for h, step in steps.items()})
-
-
-@lru_cache(maxsize=16)
-def _fits(r: Vec, learners: Learners, first: Name, second: Name) -> _Fits:
-    pair = [h for h in learners if h in (first, second)]
-    separate = {h: _stage(r, learners).steps[h].beta for h in pair}
-    frozen = separate | {second: _stage(r, learners, first).steps[second].beta}
-    weights = least_squares(tuple([learners[h] for h in pair]), r).coefficients
-    refit = dict(zip(pair, weights, strict=True))
-    return _Fits(
-        pair, *[Vec([fit.get(h, ZERO) for h in learners]) for fit in (frozen, separate, refit)]
-    )
-
-
-@lru_cache(maxsize=16)
-def _left(r: Vec, learners: Learners, weights: Vec) -> Vec:
-    return r - combine(weights, list(learners.values()))
-
-
-def _ask_fit(p: Problem, w: Work, r: Vec, name: str, weights: Vec) -> Q:
-    w.trivial_if(not any(weights))
-    return shared.ask_risk(w, f"{name}_risk", w.step(f"{name}_left", _left(r, p.learners, weights)))
 
 
 def work(p: Problem, w: Work) -> None:
@@ -84,25 +84,29 @@ def work(p: Problem, w: Work) -> None:
     second = w.choose("second", two.drops, asked=False)
     w.need(two.drops[second], "No learner lowers the risk at stage 2.")
     fits = w.step("fits", _fits(r, p.learners, first, second))
-    w.require(fits.refit.count(ZERO) == len(p.learners) - 2)
+
     frozen = w.ask(
         "stagewise_coefficients",
         fits.frozen,
         stale_residual=lambda: fits.separate,
         refit_for_frozen=lambda: fits.refit,
     )
-    stagewise_risk = _ask_fit(p, w, r, "stagewise", frozen)
+    w.trivial_if(not any(frozen))
+    stagewise_left = w.step("stagewise_left", fits.left_by(frozen))
+    stagewise_risk = shared.ask_risk(w, "stagewise_risk", stagewise_left)
+
     joint = w.ask(
         "joint_coefficients",
         fits.refit,
         separate_fits=lambda: fits.separate,
         frozen_for_refit=lambda: frozen,
     )
-    joint_risk = _ask_fit(p, w, r, "joint", joint)
-    w.require(joint_risk)
+    w.trivial_if(not any(joint))
+    joint_risk = shared.ask_risk(w, "joint_risk", w.step("joint_left", fits.left_by(joint)))
     w.ask("gap", stagewise_risk - joint_risk, combines=("stagewise_risk", "joint_risk"))
-    if len(p.learners) > 2:
-        shared.require_independent(w, p.learners.values())
+    if w.drawing:
+        w.require(joint_risk and joint.count(ZERO) == len(p.learners) - 2)
+        w.require(len(p.learners) == 2 or are_independent([*p.learners.values()]))
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:

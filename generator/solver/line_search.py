@@ -23,13 +23,9 @@ class Step(NamedTuple):
 
 def clip(value: Q, bounds: Bounds) -> Q:
     low, high = bounds
-    return (
-        low
-        if low is not None and value < low
-        else high
-        if high is not None and value > high
-        else value
-    )
+    if low is not None and value < low:
+        return low
+    return high if high is not None and value > high else value
 
 
 def line_search(residual: Vec, learner: Vec, bounds: Bounds | None = None) -> Step:

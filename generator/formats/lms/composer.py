@@ -17,7 +17,7 @@ from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
 from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
 from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.markup import to_html
+from boostdrill.generator.markup import HtmlWriter
 from boostdrill.generator.templating import render
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Composer:
         self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
-        self._math = lru_cache(maxsize=8192)(self.math)
+        self._to_html = HtmlWriter(self.math)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         if len(self.title) > LONGEST_TITLE:
@@ -211,7 +211,7 @@ class Composer:
         ]
 
     def _html(self, markdown: str, inline: bool = False) -> str:
-        return self.polish(to_html(markdown, self._math, inline=inline))
+        return self.polish(self._to_html(markdown, inline=inline))
 
     @staticmethod
     def _say(block: str, **values: Any) -> str:

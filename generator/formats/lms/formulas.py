@@ -27,7 +27,7 @@ _CORE_ONLY = re.compile(r'(<mtable displaystyle="\w+")| (?:displaystyle|scriptle
 
 
 def safe_tex(tex: str) -> str:
-    if not _TEX_TOKEN.search(tex):
+    if not any(map(tex.__contains__, _TEX_NAMES)):
         return tex
     tex = _ROW_SPACING.sub("", tex)
     return _TEX_TOKEN.sub(lambda t: _TEX_NAMES.get(t[0]) or t[0].translate(_IN_TEXT), tex).strip()

@@ -103,20 +103,21 @@ class _Cloze(Composer):
         return f"{{{self._weights[gap.part.name]}:{body}}}"
 
     def _number(self, question: Question, gap: Gap) -> str:
-        part, accepted = gap.part, gap.accepted
+        part, key = gap.part, gap.keys[0]
         causes: dict[Real, str | None] = {}
         for name, value, _ in part.mistakes:
             numbers = wrong_entries(part, value)
-            if numbers and (number := numbers[gap.entry]) != gap.keys[0]:
+            if numbers and (number := numbers[gap.entry]) != key:
                 # An entry that two mistakes share tells neither.
                 causes[number] = name if causes.get(number, name) == name else None
-        hedge = f"{_pop_up(self.say('likely'))} " if part.shape else ""
-        wrong = []
+        hedge = f"#{_pop_up(self.say('likely'))} " if part.shape else "#"
+        right, accepted = _right_alternatives(key)
+        pieces = [right]
         for number, cause in causes.items():
-            if cause and (texts := [t for t in spellings.usual(number) if t not in accepted]):
-                feedback = f"#{hedge}{self._told(question, cause)}"
-                wrong += [f"~%0%{text}{feedback}" for text in texts]
-        return f"SHORTANSWER:={'~='.join(accepted)}{''.join(wrong)}{self._filler}"
+            for text in spellings.usual(number) if cause else ():
+                if cause and text not in accepted:
+                    pieces += "~%0%", text, hedge, self._told(question, cause)
+        return "".join(pieces) + self._filler
 
     def _dropdown(self, question: Question, gap: Gap) -> str:
         right = right_options(gap.part)
@@ -156,6 +157,12 @@ class _Cloze(Composer):
             _field("hint", "".join(map(self.html, filter(None, hints))), "<shownumcorrect/>")
             for hints in zip_longest(*by_part)
         )
+
+
+@lru_cache(maxsize=4096)
+def _right_alternatives(key: Real) -> tuple[str, frozenset[str]]:
+    texts = spellings.listed(key)
+    return f"SHORTANSWER:={'~='.join(texts)}", frozenset(texts)
 
 
 def _category(*names: str) -> str:
