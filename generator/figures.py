@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, SupportsFloat, TypeAlias
 
 Style: TypeAlias = Literal[
@@ -39,3 +39,14 @@ class Figure(NamedTuple):
 
 def grid(low: SupportsFloat, high: SupportsFloat, points: int = 60) -> list[float]:
     return [float(low) + (float(high) - float(low)) * i / (points - 1) for i in range(points)]
+
+
+def coefficient_lines(
+    names: Sequence[str], path: Sequence[Sequence[SupportsFloat]], shown: Iterable[str]
+) -> list[Series]:
+    """Up to four learners' coefficients over the stages. `path` has those of all `names` at each."""
+    styles: tuple[Style, ...] = ("joined", "joined-open", "dotted", "dashdot")
+    return [
+        Series(style, range(len(path)), [point[names.index(name)] for point in path], name)
+        for name, style in zip(shown, styles, strict=False)
+    ]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.rationals import Vec
+from boostdrill.answer_keys.rationals import ZERO, Q, Vec
 
 PRINTABLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([ _.-][A-Za-z0-9]+)*")
 """Names that every format can set as math, and that a student can type."""
@@ -32,6 +32,13 @@ class Learners(dict[Name, Vec]):
         if len(listed) == 1:
             return cls({Name(letter): listed[0]})
         return cls({Name(f"{letter}_{j}"): column for j, column in enumerate(listed, 1)})
+
+    def columns(self, names: Iterable[Name]) -> tuple[Vec, ...]:
+        return tuple([self[name] for name in names])
+
+    def spread(self, weights: Mapping[Name, Q]) -> Vec:
+        """A coefficient for every learner in order, with 0 for those that `weights` leaves out."""
+        return Vec([weights.get(name, ZERO) for name in self])
 
     def __hash__(self) -> int:  # type: ignore[override]
         self._hash = self._hash or hash((*self.values(),))

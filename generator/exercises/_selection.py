@@ -7,14 +7,13 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Vec
+from boostdrill.answer_keys.rationals import Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises._stagewise import ask_risk, require_independent
-from boostdrill.generator.figures import Plot, Series, Style
+from boostdrill.generator.figures import Plot, coefficient_lines
 from boostdrill.generator.learners import Learners, Name
-from boostdrill.generator.solver.line_search import line_search
-from boostdrill.generator.solver.linear import combine
 from boostdrill.generator.solver.selection import Model, Rule
+from boostdrill.generator.solver.subset_fits import frozen_fit, left_by, separate_fits
 from boostdrill.generator.work import Unsuitable, Work
 
 RANKING_MISTAKES = ("raw-correlation", "signed-correlation", "stale-residual", "omp-for-forward")
@@ -104,19 +103,6 @@ def next_model(w: Work, name: str, models: Sequence[Model], rule: Rule, *, asked
     return model.adding(w.choose(name, drops, asked=asked, options=model.learners, **mistakes))
 
 
-def frozen_coefficients(model: Model) -> Vec:
-    """What plain stagewise steps along the selected learners would give."""
-    left, weights = model.y, {}
-    for name in model.selected:
-        weights[name] = line_search(left, model.learners[name]).beta
-        left -= model.learners[name] * weights[name]
-    return Vec([weights.get(name, ZERO) for name in model.learners])
-
-
-def left_by(model: Model, coefficients: Vec) -> Vec:
-    return model.y - combine(coefficients, list(model.learners.values()))
-
-
 def require_plain_residual(w: Work, model: Model) -> None:
     """Not an exact fit, and in fractions that can be squared by hand."""
     if w.drawing:
@@ -131,27 +117,20 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     coefficients = w.ask(
         "coefficients",
         last.coefficients,
-        frozen_for_refit=lambda: frozen_coefficients(last),
-        separate_fits=lambda: Vec(
-            line_search(p.y, h).beta if name in last.selected else ZERO
-            for name, h in p.learners.items()
-        ),
+        frozen_for_refit=lambda: frozen_fit(p.y, p.learners, last.selected),
+        separate_fits=lambda: separate_fits(p.y, p.learners, last.selected),
     )
     w.trivial_if(sum(map(bool, coefficients)) < 2)
     w.require(sum(map(bool, coefficients)) == p.stages)
     require_plain_residual(w, last)
-    ask_risk(w, "risk", w.step("left", left_by(last, coefficients)))
-    w.require(not w.drawing or coefficients != frozen_coefficients(last))
+    ask_risk(w, "risk", left_by(p.y, p.learners, coefficients))
+    w.require(not w.drawing or coefficients != frozen_fit(p.y, p.learners, last.selected))
     require_independent(w, p.learners.values())
 
 
 def coefficient_figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
     """Each selected learner's coefficient over the stages: a refit moves the earlier ones."""
     models: Sequence[Model] = steps["models"]
-    styles: Sequence[Style] = ("joined", "joined-open", "dotted")
-    path = [dict(zip(p.learners, model.coefficients, strict=True)) for model in models]
-    series = [
-        Series(style, range(len(path)), [point[name] for point in path], name)
-        for name, style in zip(models[-1].selected, styles, strict=False)
-    ]
-    return [Plot("coefficients", series, whole_x=True)]
+    path = [model.coefficients for model in models]
+    lines = coefficient_lines(list(p.learners), path, models[-1].selected)
+    return [Plot("coefficients", lines, whole_x=True)]

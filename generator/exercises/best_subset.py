@@ -1,5 +1,6 @@
 """The pair that two greedy stages choose, against the pair that fits best."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from string import ascii_uppercase
 
@@ -11,7 +12,8 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.best_subset import subset_drops
 from boostdrill.generator.solver.line_search import line_search, line_searches
-from boostdrill.generator.solver.linear import least_squares
+from boostdrill.generator.solver.linear import Fit, least_squares
+from boostdrill.generator.solver.subset_fits import frozen_fit, left_by, separate_fits
 from boostdrill.generator.work import Work
 
 _MOST_LEARNERS = 5
@@ -56,18 +58,15 @@ def work(p: Problem, w: Work) -> None:
     w.require(drops[pairs[chosen]] < max(drops.values()))
     greedy = w.ask("greedy_pair", chosen, options=pairs)
 
-    def refit(letter: str) -> Vec:
-        return least_squares(tuple([p.learners[h] for h in pairs[letter]]), r).residual
+    def refit(pair: Sequence[Name]) -> Fit:
+        return least_squares(p.learners.columns(pair), r)
 
-    def separately(pair: tuple[Name, Name]) -> Vec:
-        a, b = pair
-        return r - p.learners[a] * steps_1[a].beta - p.learners[b] * steps_1[b].beta
+    def separately(pair: Sequence[Name]) -> Vec:
+        return left_by(r, p.learners, separate_fits(r, p.learners, pair))
 
-    def frozen(pair: tuple[Name, Name]) -> Vec:
-        left = r
-        for h in sorted(pair, key=lambda h: -steps_1[h].drop):
-            left = left - p.learners[h] * line_search(left, p.learners[h]).beta
-        return left
+    def frozen(pair: Sequence[Name]) -> Vec:
+        best_first = sorted(pair, key=lambda h: -steps_1[h].drop)
+        return left_by(r, p.learners, frozen_fit(r, p.learners, best_first))
 
     def drop_to(left: Vec) -> Q:
         return r @ r - left @ left
@@ -76,7 +75,7 @@ def work(p: Problem, w: Work) -> None:
         "stagewise_left",
         frozen(pairs[greedy]),
         stale_residual=lambda: separately(pairs[greedy]),
-        refit_for_frozen=lambda: refit(greedy),
+        refit_for_frozen=lambda: refit(pairs[greedy]).residual,
     )
     stagewise_risk = shared.ask_risk(w, "stagewise_risk", stagewise_left)
     best = w.choose(
@@ -85,14 +84,16 @@ def work(p: Problem, w: Work) -> None:
         greedy_is_best=lambda: {greedy: 1},
         separate_fits=lambda: {letter: drop_to(separately(pair)) for letter, pair in pairs.items()},
     )
-    best_left = w.step("best_left", refit(best), separate_fits=lambda: separately(pairs[best]))
+    best_left = w.step(
+        "best_left", refit(pairs[best]).residual, separate_fits=lambda: separately(pairs[best])
+    )
     best_risk = shared.ask_risk(w, "best_risk", best_left)
     w.require(best_risk)
     if w.level != "easy":
         w.ask("gap", stagewise_risk - best_risk, combines=("stagewise_risk", "best_risk"))
     shared.require_independent(w, p.learners.values())
     w.step("drops", drops)
-    w.step("refit", lambda pair: least_squares(tuple([p.learners[h] for h in pair]), r))
+    w.step("refit", refit)
 
 
 FAMILY = Family(

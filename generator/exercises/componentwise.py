@@ -9,16 +9,16 @@ from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _stagewise as shared
 from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, Style
+from boostdrill.generator.figures import Plot, Series, coefficient_lines
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import line_searches
 from boostdrill.generator.solver.linear import least_squares
 from boostdrill.generator.solver.regression_losses import SQUARED
 from boostdrill.generator.solver.stagewise import stages
+from boostdrill.generator.solver.subset_fits import joint_fit, separate_fits
 from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_STAGES, _MOST_LEARNERS = 4, 8
-_STYLES: tuple[Style, ...] = ("joined", "joined-open", "dotted", "dashdot")
 
 
 class Problem(NamedTuple):
@@ -76,14 +76,16 @@ def work(p: Problem, w: Work) -> None:
     w.require(any(p.learners[a] @ p.learners[b] for a, b in combinations(last_steps, 2)))
 
     def refit(names: Sequence[Name]) -> Vec:
-        fit = least_squares(tuple([p.learners[h] for h in names]), p.y)
-        w.need(fit.is_unique, "The selected learners are dependent, so no refit is unique.")
-        return _spread(p, dict(zip(names, fit.coefficients, strict=True)))
+        is_unique = least_squares(p.learners.columns(names), p.y).is_unique
+        w.need(is_unique, "The selected learners are dependent, so no refit is unique.")
+        return joint_fit(p.y, p.learners, names)
 
     boosted = w.ask(
         "coefficients",
         _totals(p, taken),
-        step_for_total=(lambda: _spread(p, last_steps)) if len(last_steps) < len(taken) else None,
+        step_for_total=(lambda: p.learners.spread(last_steps))
+        if len(last_steps) < len(taken)
+        else None,
         refit_for_frozen=lambda: refit(list(last_steps)),
     )
     used = w.step("used", [h for h, total in zip(p.learners, boosted, strict=True) if total])
@@ -92,9 +94,7 @@ def work(p: Problem, w: Work) -> None:
     full = w.ask(
         "least_squares",
         refit(used),
-        separate_fits=lambda: _spread(
-            p, {h: step.beta for h, step in line_searches(p.y, p.learners).items() if h in used}
-        ),
+        separate_fits=lambda: separate_fits(p.y, p.learners, used),
         undone_shrinkage=lambda: boosted / p.shrinkage,
     )
     w.require(sum(map(bool, full)) == len(used))
@@ -125,24 +125,16 @@ def _boost(p: Problem, w: Work) -> list[Taken]:
     return w.step("taken", taken)
 
 
-def _spread(p: Problem, weights: Mapping[Name, Q]) -> Vec:
-    return Vec([weights.get(h, ZERO) for h in p.learners])
-
-
 def _totals(p: Problem, taken: Sequence[Taken]) -> Vec:
     return Vec([sum([s.step for s in taken if s.learner == h], ZERO) for h in p.learners])
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
-    taken, names = steps["taken"], list(p.learners)
+    taken, used = steps["taken"], steps["used"]
     path = [_totals(p, taken[:m]) for m in range(len(taken) + 1)]
-    used = [names.index(h) for h in steps["used"]]
-    lines = [
-        Series(style, range(len(path)), [point[j] for point in path], names[j])
-        for j, style in zip(used, _STYLES, strict=False)
-    ]
-    refit = [steps["least_squares"][j] for j in used]
-    stars = Series("star", [len(taken)] * len(used), refit, "refit")
+    lines = coefficient_lines(list(p.learners), path, used)
+    refit = dict(zip(p.learners, steps["least_squares"], strict=True))
+    stars = Series("star", [len(taken)] * len(used), [refit[h] for h in used], "refit")
     return [Plot("path", [*lines, stars], whole_x=True)]
 
 

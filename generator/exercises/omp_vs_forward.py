@@ -11,6 +11,7 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, Style
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.selection import Model, Rule
+from boostdrill.generator.solver.subset_fits import frozen_fit, left_by
 from boostdrill.generator.work import Work
 
 _STYLES: Mapping[Rule, Style] = {"omp": "joined", "forward": "joined-open"}
@@ -42,7 +43,7 @@ def work(p: Problem, w: Work) -> None:
     for rule, models in runs.items():
         while len(models) <= p.stages:
             models.append(shared.next_model(w, "later", models, rule, asked=False))
-        _ask_final_risk(w, f"{rule}_risk", models[-1])
+        _ask_final_risk(p, w, f"{rule}_risk", models[-1])
     w.step("runs", runs)
     w.step("divisor", w.conventions.divisor(len(p.y)))
     w.require(runs["omp"][-1].rss != runs["forward"][-1].rss)
@@ -58,10 +59,11 @@ def work(p: Problem, w: Work) -> None:
     require_independent(w, p.learners.values())
 
 
-def _ask_final_risk(w: Work, name: str, model: Model) -> None:
+def _ask_final_risk(p: Problem, w: Work, name: str, model: Model) -> None:
     shared.require_plain_residual(w, model)
-    is_frozen = w.makes("frozen_for_refit")
-    left = shared.left_by(model, shared.frozen_coefficients(model)) if is_frozen else model.residual
+    left = model.residual
+    if w.makes("frozen_for_refit"):
+        left = left_by(p.y, p.learners, frozen_fit(p.y, p.learners, model.selected))
     ask_risk(w, name, left)
 
 

@@ -9,7 +9,7 @@ from boostdrill.generator.exercises import _stagewise as shared
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_searches
-from boostdrill.generator.solver.linear import combine, least_squares
+from boostdrill.generator.solver.subset_fits import joint_fit, left_by
 from boostdrill.generator.work import Work
 
 _MOST_STAGES = 4
@@ -58,24 +58,20 @@ def work(p: Problem, w: Work) -> None:
             totals = {h: shrinkage * total for h, total in totals.items()}
             target = p.y - (p.y - target) * shrinkage
         totals[stage.learner] += stage.step
-        r = target - _fit(p, Vec(totals.values())) if shrinks_fit else stage.after
+        r = left_by(target, p.learners, Vec(totals.values())) if shrinks_fit else stage.after
     last_steps = {stage.learner: stage.step for stage in taken}
     has_repeat = len(last_steps) < p.stages
     w.require(all(totals[h] for h in last_steps))
     w.require(w.level == "easy" or (has_repeat and len(last_steps) > 1))
 
-    def refit() -> Vec:
-        fit = least_squares(tuple([p.learners[h] for h in last_steps]), target)
-        return _spread(p, dict(zip(last_steps, fit.coefficients, strict=True)))
-
     weights = w.ask(
         "coefficients",
         Vec(totals.values()),
-        step_for_total=(lambda: _spread(p, last_steps)) if has_repeat else None,
-        refit_for_frozen=refit,
+        step_for_total=(lambda: p.learners.spread(last_steps)) if has_repeat else None,
+        refit_for_frozen=lambda: joint_fit(target, p.learners, last_steps),
     )
     w.trivial_if(not any(weights))
-    w.require(shared.ask_risk(w, "risk", target - _fit(p, weights)))
+    w.require(shared.ask_risk(w, "risk", left_by(target, p.learners, weights)))
     shared.require_independent(w, p.learners.values())
 
 
@@ -95,14 +91,6 @@ def _take_stage(p: Problem, w: Work, m: int, r: Vec, shrinkage: Q, taken: list[S
         step = w.ask("step_1", step)
         w.trivial_if(step == 0)
     return Stage(r, searches, learner, step, r - p.learners[learner] * step)
-
-
-def _spread(p: Problem, weights: Mapping[Name, Q]) -> Vec:
-    return Vec([weights.get(h, ZERO) for h in p.learners])
-
-
-def _fit(p: Problem, weights: Vec) -> Vec:
-    return combine(weights, list(p.learners.values()))
 
 
 FAMILY = Family(

@@ -47,7 +47,7 @@ def obstacle(rows: int, count: int, size: int) -> str | None:
 
 
 def refit(y: Vec, start: Vec, learners: Learners, chosen: Sequence[Name], divisor: int) -> Outcome:
-    columns, target = tuple([learners[name] for name in chosen]), y - start
+    columns, target = learners.columns(chosen), y - start
     weights, left, is_unique = least_squares(columns, target)
     result = {
         "selected": list(chosen),
