@@ -11,7 +11,7 @@ from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Series, Style
 from boostdrill.generator.solver.exponentials import rounded
-from boostdrill.generator.solver.stumps import Stump
+from boostdrill.generator.solver.stumps import Stump, one_feature
 from boostdrill.generator.work import Unsuitable, Work
 
 ALPHA_MISTAKES = ("alpha-no-half", "alpha-inverted", "alpha-base")
@@ -23,7 +23,7 @@ _LINES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot")
 
 @cache
 def row_of_points(first: int, n: int) -> Mat:
-    return Mat.of([value] for value in range(first, first + n))
+    return one_feature(range(first, first + n))
 
 
 def is_mixed(y: Vec) -> bool:

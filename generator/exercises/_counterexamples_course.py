@@ -152,13 +152,9 @@ def likelihood() -> Example:
 
 def _adaboost(n: int, *wrong_points: Collection[int]) -> tuple[list[Q], Vec]:
     """Each round's error and the last weights, from the points that each classifier gets wrong."""
-    errors, weights = [], Vec.filled(n, Q(1, n))
-    for wrong in wrong_points:
-        missed = [point in wrong for point in range(1, n + 1)]
-        errors.append(adaboost.weighted_error(weights, missed))
-        factors = adaboost.weight_factors(errors[-1], adaboost.odds(errors[-1]))
-        weights = adaboost.reweighted(weights, missed, factors)
-    return errors, weights
+    missed = [[point in wrong for point in range(1, n + 1)] for wrong in wrong_points]
+    rounds = list(adaboost.replay(n, missed))
+    return [error for error, _ in rounds], rounds[-1][1]
 
 
 def reweighting() -> Example:

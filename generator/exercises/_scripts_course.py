@@ -10,6 +10,7 @@ from boostdrill.generator.exercises._script import (
     Script,
     need,
 )
+from boostdrill.generator.exercises._trees import other_start
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import regression_losses as losses
 from boostdrill.generator.solver.adaboost import odds, weight_factors
@@ -25,17 +26,15 @@ def _leaves(p: Problem, values: Vec) -> tuple[Vec, Vec]:
     return Vec(values[: p.split]), Vec(values[p.split :])
 
 
-def _other_start(s: Script) -> str:
-    return "zero" if s.conventions.start == "mean" else "mean"
-
-
 def _draw_stump(dice: Dice) -> Problem:
     n = dice.by_level(4, dice.size(4, 5), 6)
     return Problem("stump", dice.vector(n, -3, 12), split=dice.integer(2, n - 2))
 
 
 def stump(p: Problem, s: Script) -> None:
-    start = s.end(first_fit(p.y, s.conventions.start), wrong_start=first_fit(p.y, _other_start(s)))
+    start = s.end(
+        first_fit(p.y, s.conventions.start), wrong_start=first_fit(p.y, other_start(s.conventions))
+    )
     r, leaves, fits, full = p.y - Vec.filled(len(p.y), start), [], [], []
     for residuals, responses in zip(_leaves(p, r), _leaves(p, p.y), strict=True):
         total = s.show("terms", residuals, leaf_of_y=responses).total()
@@ -131,7 +130,7 @@ def _draw_logistic(dice: Dice) -> Problem:
 def logistic(p: Problem, s: Script) -> None:
     need(set(p.y) == {0, 1})
     starts = {"mean": p.y.mean(), "zero": Q(1, 2)}
-    share = s.end(starts[s.conventions.start], wrong_start=starts[_other_start(s)])
+    share = s.end(starts[s.conventions.start], wrong_start=starts[other_start(s.conventions)])
     g, k = of_logistic_loss(p.y, Vec.filled(len(p.y), share))
     (left, right), (labels, _) = _leaves(p, -g), _leaves(p, p.y)
     total = s.end(s.show("terms", left, flipped_residual=-left, wrong_baseline=labels).total())

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import Vec
 from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises._settings import need_stages
 from boostdrill.generator.exercises._stagewise import ask_risk, require_independent
 from boostdrill.generator.figures import Plot, coefficient_lines
 from boostdrill.generator.learners import Learners, Name
@@ -77,7 +78,7 @@ def empty_model(w: Work, y: Vec, learners: Learners, stages: int) -> Model:
         len(y) <= _MOST_ROWS and len(learners) <= _MOST_LEARNERS,
         f"Selection by hand takes at most {_MOST_ROWS} rows and {_MOST_LEARNERS} learners.",
     )
-    w.need(2 <= stages <= _MOST_STAGES, f"stages must be 2 or {_MOST_STAGES}.")
+    need_stages(w, stages, 2, _MOST_STAGES)
     w.need(stages <= len(learners), "There are fewer learners than stages.")
     return Model.empty(y, learners)
 

@@ -7,12 +7,13 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
+from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.solver.stumps import Candidate, Splits, Stump, candidates
 from boostdrill.generator.work import Work
 
 SPLIT_MISTAKES = ("largest-gap", "undivided-sums")
-MOST_ROWS, MOST_STAGES = 20, 5
+MOST_ROWS = 20
 
 
 class Fitted(NamedTuple):
@@ -37,8 +38,9 @@ def offer_splits(w: Work, x: Mat) -> Splits:
     return splits
 
 
-def need_shrinkage(w: Work, shrinkage: Q) -> None:
-    w.need(0 < shrinkage <= 1, "shrinkage must be above 0 and at most 1.")
+def other_start(conventions: Conventions) -> str:
+    """The convention that the mistake `wrong-start` follows."""
+    return "zero" if conventions.start == "mean" else "mean"
 
 
 def lettered(splits: Splits, g: Vec, k: Vec | None = None) -> dict[str, Candidate]:
@@ -90,10 +92,6 @@ def advance(w: Work, fit: Vec, step: Vec, shrinkage: Q) -> Vec:
 
 def is_easy_to_square(values: Sequence[Q]) -> bool:
     return all(value.denominator <= 2 for value in values)
-
-
-def one_feature(values: Sequence[int]) -> Mat:
-    return Mat.of([value] for value in values)
 
 
 def draw_features(dice: Dice, n: int, count: int, values: Sequence[int]) -> Mat:

@@ -14,7 +14,7 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.exponentials import rational_exp
-from boostdrill.generator.solver.stumps import Split, Splits, Stump, best_indices
+from boostdrill.generator.solver.stumps import Split, Splits, Stump, best_indices, one_feature
 from boostdrill.generator.work import Unsuitable, Work
 
 # The parts that a question of one, two or three rounds asks. Few one-round problems have new
@@ -61,7 +61,7 @@ def draw(dice: Dice) -> Problem:
     sizes = dice.size((6, 7, 8, 9, 10), (8, 9, 10))
     y = dice.pick(dice.pick(_labels_by_first_error(sizes, stages))) * dice.pick((1, -1))
     gaps = [dice.pick((1, 1, 2)) for _ in y[1:]]
-    return Problem(y, Mat.of([x] for x in accumulate(gaps, initial=dice.integer(0, 9))), stages)
+    return Problem(y, one_feature(accumulate(gaps, initial=dice.integer(0, 9))), stages)
 
 
 def _is_clear(run: ada.Run) -> bool:
@@ -90,7 +90,7 @@ def work(p: Problem, w: Work) -> None:
     w.need(p.stages in _ASKED, f"An exercise takes 1 to {len(_ASKED)} rounds.")
     w.need(w.step("splits", _splits(p.x).all), "No feature varies, so there is no stump.")
     n = len(p.y)
-    weights, rounds = Vec.filled(n, Q(1, n)), w.step("rounds", list[Round]())
+    weights, rounds = ada.equal_weights(n), w.step("rounds", list[Round]())
     for m in range(1, p.stages + 1):
         rounds.append(_work_round(p, w, m, weights))
         weights = ada.reweighted(weights, rounds[-1].missed, rounds[-1].factors)
@@ -103,7 +103,7 @@ def work(p: Problem, w: Work) -> None:
 def _work_round(p: Problem, w: Work, m: int, weights: Vec) -> Round:
     n, splits, ties = len(p.y), _splits(p.x), w.conventions.ties
     if m > 1 and w.makes("unweighted_error"):
-        weights = Vec.filled(n, Q(1, n))
+        weights = ada.equal_weights(n)
     # Weights that were not rescaled hold square roots.
     errors = ada.split_errors(splits, p.y, [approximate(weight) for weight in weights])
     stump, *tied = ada.best_stumps(splits, errors, ties)

@@ -40,7 +40,7 @@ def draw(dice: Dice) -> Problem:
     # One size alone would leave the training error only four or five values.
     n = dice.pick(dice.size((6, 7, 8), (8, 9, 10)))
     y, x = shared.draw_points(dice, n, dice.by_level(1, 1, 2))
-    splits, weights = Splits(x), Vec.filled(n, Q(1, n))
+    splits, weights = Splits(x), ada.equal_weights(n)
     chosen: dict[Stump, Q] = {}
     for _ in range(_ROUNDS):
         stump, error = _draw_stump(dice, splits, ada.split_errors(splits, y, weights), chosen)
@@ -75,15 +75,13 @@ def _denominator(root: Real) -> int:
 
 def _work_errors(p: Problem, w: Work, stumps: Sequence[Stump]) -> list[Q]:
     """Each round's weighted error. The hard level asks for the last one."""
-    n = len(p.y)
-    weights, errors = [Vec.filled(n, Q(1, n))], list[Q]()
     missed = w.step("missed", [ada.misses(stump, p.x, p.y) for stump in stumps])
-    for wrong in missed:
-        error = ada.weighted_error(weights[-1], wrong)
-        w.need(0 < 2 * error < 1, "Each stump must have a weighted error between 0 and 1/2.")
-        errors.append(error)
-        weights.append(ada.next_weights(weights[-1], wrong, error))
-    w.step("weights", weights)
+    errors, weights = map(list, zip(*ada.replay(len(p.y), missed), strict=True))
+    w.need(
+        all(0 < 2 * error < 1 for error in errors),
+        "Each stump must have a weighted error between 0 and 1/2.",
+    )
+    w.step("weights", [ada.equal_weights(len(p.y)), *weights])
     if w.level != "hard":
         return w.given("errors", errors)
     return [*w.given("errors", errors[:-1]), w.ask("last_error", errors[-1])]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _stagewise as shared
+from boostdrill.generator.exercises._settings import need_shrinkage, need_stages
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, coefficient_lines
 from boostdrill.generator.learners import Learners, Name
@@ -67,8 +68,8 @@ def work(p: Problem, w: Work) -> None:
         len(p.y) < len(p.learners) <= _MOST_LEARNERS,
         f"There must be more learners than observations, and at most {_MOST_LEARNERS}.",
     )
-    w.need(2 <= p.stages <= _MOST_STAGES, f"stages must be from 2 to {_MOST_STAGES}.")
-    w.need(0 < p.shrinkage <= 1, "The shrinkage must be above 0 and at most 1.")
+    need_stages(w, p.stages, 2, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
     taken = _boost(p, w)
     last_steps = {stage.learner: stage.step for stage in taken}
     w.require(1 < len(last_steps) < max(p.stages, 3))

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from math import isqrt
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.conventions import CHOICES, Conventions
+from boostdrill.answer_keys.rationals import ONE, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _trees as shared
+from boostdrill.generator.exercises._settings import need_shrinkage, need_stages
+from boostdrill.generator.exercises._stagewise import other_divisors
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
-from boostdrill.generator.solver.stumps import boost, first_fit
+from boostdrill.generator.solver.stumps import boost, first_fit, one_feature
 from boostdrill.generator.work import Work
 
 _WIDEST_SPREAD = 6
+_MOST_STAGES = 5
 
 
 class Problem(NamedTuple):
@@ -31,7 +33,7 @@ def draw(dice: Dice) -> Problem:
     n, held_out, stages, shrinkage = dice.by_level(
         (4, 2, 3, ONE), (dice.size(4, 5), 3, 3, Q(1, 2)), (6, 3, 4, Q(1, 2))
     )
-    x = shared.one_feature(range(1, n + 1))
+    x = one_feature(range(1, n + 1))
     # A mean that can be halved in every round keeps a start at zero pleasant too.
     mean = Q(dice.pick((8, 12)) if stages < 4 else 16)
     reach, screened = dice.by_level((12, 20_000), (10, 200_000), (12, 400_000))
@@ -49,7 +51,7 @@ def draw(dice: Dice) -> Problem:
 def work(p: Problem, w: Work) -> None:
     _need_sense(p, w)
     n, held_out, rounds = len(p.y), len(p.validation_y), _rounds(p, w)
-    rows = Mat([Vec([value]) for value in (*p.x, *p.validation_x)])
+    rows = one_feature([*p.x, *p.validation_x])
     fits = [Vec.filled(len(rows), w.given("start", first_fit(p.y, w.conventions.start)))]
     for fitted in rounds:
         before = fits[0] if w.makes("latest_stump_only") else fits[-1]
@@ -75,10 +77,8 @@ def work(p: Problem, w: Work) -> None:
 
 
 def _need_sense(p: Problem, w: Work) -> None:
-    w.need(
-        2 <= p.stages <= shared.MOST_STAGES, f"A question takes 2 to {shared.MOST_STAGES} stages."
-    )
-    shared.need_shrinkage(w, p.shrinkage)
+    need_stages(w, p.stages, 2, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
     w.need(
         len(p.validation_x) == len(p.validation_y) <= shared.MOST_ROWS,
         f"validation_x and validation_y must have one length, at most {shared.MOST_ROWS}.",
@@ -87,7 +87,7 @@ def _need_sense(p: Problem, w: Work) -> None:
 
 def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
     """The stumps. The question prints them, but on `hard` the student fits the last one."""
-    x = Mat([Vec([value]) for value in p.x])
+    x = one_feature(p.x)
     splits, rounds = shared.offer_splits(w, x), []
     r = p.y - Vec.filled(len(x), first_fit(p.y, w.conventions.start))
     for m in range(1, p.stages + 1):
@@ -104,7 +104,7 @@ def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
 
 def _ask_risks(w: Work, name: str, residuals: Sequence[Vec], n: int, training_size: int = 0) -> Vec:
     sums, divisor = Vec([r @ r for r in residuals]), w.conventions.divisor(n)
-    others = [Conventions(risk=s).divisor(n) for s in CHOICES["risk"] if s != w.conventions.risk]
+    others = other_divisors(w, n)
     return w.ask(
         name,
         sums / divisor,

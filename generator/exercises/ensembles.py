@@ -8,6 +8,7 @@ from typing import NamedTuple
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _trees as shared
+from boostdrill.generator.exercises._settings import need_shrinkage
 from boostdrill.generator.exercises._stagewise import ask_risk
 from boostdrill.generator.family import Family
 from boostdrill.generator.solver.stumps import (
@@ -21,6 +22,7 @@ from boostdrill.generator.solver.stumps import (
 from boostdrill.generator.work import Unsuitable, Work
 
 _TRIES = 10
+_MOST_RESAMPLES = 5
 
 
 class Problem(NamedTuple):
@@ -112,17 +114,17 @@ def _need_sense(p: Problem, w: Work) -> None:
         f"x takes at most {shared.MOST_ROWS} rows: the training rows, then the validation rows.",
     )
     w.need(
-        len(p.resamples) <= shared.MOST_STAGES
+        len(p.resamples) <= _MOST_RESAMPLES
         and all(row.total() == len(row) for row in p.resamples)
         and all(c >= 0 and c.denominator == 1 for row in p.resamples for c in row),
-        f"resamples takes up to {shared.MOST_STAGES} lists. Each says how often each training row "
+        f"resamples takes up to {_MOST_RESAMPLES} lists. Each says how often each training row "
         "is drawn, and adds up to the number of training rows.",
     )
     w.need(
         len(p.withheld) in (0, len(p.resamples)) and all(0 < j <= len(p.x[0]) for j in p.withheld),
         "withheld must be empty, or give one feature's number for each resample.",
     )
-    shared.need_shrinkage(w, p.shrinkage)
+    need_shrinkage(w, p.shrinkage)
 
 
 def _average(

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _paths as shared
+from boostdrill.generator.exercises._settings import need_stages
 from boostdrill.generator.exercises._stagewise import require_independent
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, Style
@@ -57,7 +58,7 @@ def draw(dice: Dice) -> Problem:
 def work(p: Problem, w: Work) -> None:
     shared.need_small(w, p.y, p.learners)
     w.need(p.epsilon > 0, "epsilon must be positive.")
-    w.need(0 < p.stages <= _MOST_STAGES, f"stages must be from 1 to {_MOST_STAGES}.")
+    need_stages(w, p.stages, 1, _MOST_STAGES)
     columns = tuple(p.learners.values())
     lasso, limit = (shared.first_knots(columns, p.y, rule, 3) for rule in ("lasso", "stagewise"))
     w.need(len(lasso) == 3, "Only one coefficient ever moves, so there is nothing to compare.")

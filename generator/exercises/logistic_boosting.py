@@ -1,16 +1,21 @@
 """One round of gradient boosting for labels 0 and 1: the start, pseudo-residuals, Newton leaves."""
 
-import math
 from typing import NamedTuple
 
-from boostdrill.answer_keys.closed_forms import Form, NoClosedForm, Real, exp
+from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.parts import Kind
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _trees as shared
+from boostdrill.generator.exercises._settings import need_shrinkage
 from boostdrill.generator.family import Family
-from boostdrill.generator.solver.derivatives import log_odds, logistic_fault, of_logistic_loss
-from boostdrill.generator.solver.stumps import Candidate, Splits
+from boostdrill.generator.solver.derivatives import (
+    log_odds,
+    logistic_fault,
+    of_logistic_loss,
+    probability_of,
+)
+from boostdrill.generator.solver.stumps import Candidate, Splits, one_feature
 from boostdrill.generator.work import Work
 
 _HALF = Q(1, 2)
@@ -32,18 +37,18 @@ def draw(dice: Dice) -> Problem:
     y = Vec.of(dice.shuffled([1] * ones + [0] * (n - ones)))
     row, shrinkage = dice.integer(1, n), dice.by_level(ONE, _HALF, dice.pick((_HALF, Q(1, 5))))
     if dice.level == "hard":
-        x = shared.one_feature(sorted(dice.sample(range(1, 10), n)))
+        x = one_feature(sorted(dice.sample(range(1, 10), n)))
         return Problem(x, y, shrinkage, row, dice.vector(n, 1, 4) / 5)
     values = dice.sample(range(1, 7), dice.by_level(2, 4, 0))
     more = [dice.pick(values) for _ in range(n - len(values))]
-    return Problem(shared.one_feature(sorted(values + more)), y, shrinkage, row)
+    return Problem(one_feature(sorted(values + more)), y, shrinkage, row)
 
 
 def work(p: Problem, w: Work) -> None:
     fault = logistic_fault(p.y, p.probabilities)
     w.need(not fault, fault)
     w.need(1 <= p.row <= len(p.y), f"row must be from 1 to {len(p.y)}.")
-    shared.need_shrinkage(w, p.shrinkage)
+    need_shrinkage(w, p.shrinkage)
     splits = shared.offer_splits(w, p.x)
     before, probabilities, r = (
         _later_round(p, w, p.probabilities) if p.probabilities else _first_round(p, w)
@@ -82,7 +87,7 @@ def _first_round(p: Problem, w: Work) -> tuple[Real, Vec, Vec]:
     )
     # Whoever makes these two mistakes still works on with the share of ones.
     keeps_share = w.makes("probability_for_log_odds") or w.makes("half_log_odds")
-    probability = w.step("p", share if keeps_share or start == best else _probability(start))
+    probability = w.step("p", share if keeps_share or start == best else probability_of(start))
     pair = Vec([1 - probability, -probability])
     of_one, of_zero = w.ask("residuals", pair, flipped_residual=lambda: -pair)
     return start, Vec.filled(n, probability), Vec([of_one if y else of_zero for y in p.y])
@@ -93,17 +98,6 @@ def _later_round(p: Problem, w: Work, probabilities: Vec) -> tuple[Real, Vec, Ve
     current = probabilities[p.row - 1]
     before = current if w.makes("probability_for_log_odds") else log_odds(current)
     return before, probabilities, w.ask("residuals", -g, flipped_residual=lambda: g)
-
-
-def _probability(start: Real) -> Q:
-    """Of a student's own start; approximate unless that is the logarithm of a fraction."""
-    try:
-        odds = exp(start)
-    except NoClosedForm:
-        odds = None
-    if odds is None or isinstance(odds, Form):
-        odds = Q(*math.exp(start).as_integer_ratio())
-    return odds / (1 + odds)
 
 
 def _newton_leaves(

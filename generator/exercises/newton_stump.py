@@ -15,6 +15,7 @@ from boostdrill.generator.solver.stumps import (
     candidates,
     leaf_score,
     newton_leaf,
+    one_feature,
 )
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -36,7 +37,7 @@ def draw(dice: Dice) -> Problem:
     if dice.level == "easy":
         x = shared.draw_features(dice, n, 1, dice.sample(range(1, 7), 2))
     elif dice.level == "standard":
-        x = shared.one_feature(sorted(dice.sample(range(1, 9), n)))
+        x = one_feature(sorted(dice.sample(range(1, 9), n)))
     else:
         x = shared.draw_features(dice, n, 2, (1, 3, 5))
     if dice.level == "hard" or dice.trap == "count-for-curvature":

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _trees as shared
+from boostdrill.generator.exercises._settings import need_shrinkage, need_stages
 from boostdrill.generator.exercises._stagewise import ask_risk
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, Style
-from boostdrill.generator.solver.stumps import Splits, first_fit
+from boostdrill.generator.solver.stumps import Splits, first_fit, one_feature
 from boostdrill.generator.work import Work
 
 _MOST_STAGES = 3
@@ -33,7 +34,7 @@ def draw(dice: Dice) -> Problem:
         new = Mat.of([[dice.pick((0, 1, 3, 5, 6)) for _ in range(2)]])
     else:
         at, *values = dice.sample(range(1, 10), 1 + (4 if stages == 1 else dice.size(4, 5)))
-        x, new = shared.one_feature(sorted(values)), Mat.of([[at]])
+        x, new = one_feature(sorted(values)), Mat.of([[at]])
     r = draw_residuals(dice, x, stages, shrinkage, 12, dice.by_level(10_000, 60_000, 1_500))
     # An even mean keeps a start at zero pleasant too.
     mean = 2 * (dice.integer(1, 3) - int(min(r)) // 2)
@@ -41,14 +42,14 @@ def draw(dice: Dice) -> Problem:
 
 
 def work(p: Problem, w: Work) -> None:
-    w.need(1 <= p.stages <= _MOST_STAGES, f"A question takes 1 to {_MOST_STAGES} stages.")
-    shared.need_shrinkage(w, p.shrinkage)
+    need_stages(w, p.stages, 1, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
     w.need(
         p.new is None or (len(p.new) == 1 and len(p.new[0]) == len(p.x[0])),
         "new must be one row, with a value for each feature.",
     )
     splits, n = shared.offer_splits(w, p.x), len(p.y)
-    other = "zero" if w.conventions.start == "mean" else "mean"
+    other = shared.other_start(w.conventions)
     start = w.step(
         "start", first_fit(p.y, w.conventions.start), wrong_start=lambda: first_fit(p.y, other)
     )

@@ -7,6 +7,7 @@ from boostdrill.answer_keys.closed_forms import coefficients, polynomial
 from boostdrill.answer_keys.rationals import ONE, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _stagewise as shared
+from boostdrill.generator.exercises._settings import need_shrinkage
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot
 from boostdrill.generator.learners import Learners
@@ -34,7 +35,7 @@ def draw(dice: Dice) -> Problem:
 
 def work(p: Problem, w: Work) -> None:
     w.given("h", shared.only_learner(p, w))
-    w.need(0 < p.shrinkage <= 1, "The shrinkage must be above 0 and at most 1.")
+    need_shrinkage(w, p.shrinkage)
     (learner,) = p.learners.values()
     r = shared.current_residual(p, w)
     step = w.step("step", line_search(r, learner))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises._settings import need_shrinkage, need_stages
 from boostdrill.generator.exercises._smoothers import design, need_small_smoother
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
@@ -88,8 +89,8 @@ def _wrong_operators(hat: Mat, stages: int, shrinkage: Q) -> dict[str, Callable[
 
 def work(p: Problem, w: Work) -> None:
     need_small_smoother(w, p.x, p.bandwidth, p.row)
-    w.need(2 <= p.stages <= _MOST_STAGES, f"An exercise takes 2 to {_MOST_STAGES} stages.")
-    w.need(0 < p.shrinkage <= 1, "The shrinkage must be above 0 and at most 1.")
+    need_stages(w, p.stages, 2, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
     w.require(len(set(p.y)) > 2)
     given = w.given("hat", smoothers.hat_matrix(p.x, p.kernel, p.bandwidth))
     hat = w.step("hat", given, column_normalised=given.transposed)
@@ -100,7 +101,7 @@ def work(p: Problem, w: Work) -> None:
         return {name: (lambda make=make: answer(make())) for name, make in wrong.items()}
 
     own = p.row - 1
-    diagonal = [row[i] for i, row in enumerate(w.step("operator", operator))]
+    diagonal = [row[i] for i, row in enumerate(operator)]
     stages = [smoothers.next_stage(hat, p.y, Vec.filled(len(p.y)), nu)]
     fit = stages[0].fit
     if w.level == "hard":

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises import _stagewise as shared
+from boostdrill.generator.exercises._settings import need_shrinkage, need_stages
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_searches
@@ -43,8 +44,8 @@ def draw(dice: Dice) -> Problem:
 
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A run takes at least two learners.")
-    w.need(2 <= p.stages <= _MOST_STAGES, f"A run takes 2 to {_MOST_STAGES} stages.")
-    w.need(0 < p.shrinkage <= 1, "The shrinkage must be above 0 and at most 1.")
+    need_stages(w, p.stages, 2, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
     r = target = shared.current_residual(p, w)
     is_shrunk = p.shrinkage != 1
     shrinkage = ONE if is_shrunk and w.makes("forgot_shrinkage") else p.shrinkage

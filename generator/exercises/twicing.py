@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises._settings import need_stages
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series
 from boostdrill.generator.solver.smoothers import convolve, moment, normalised, twiced, widened
@@ -66,7 +67,7 @@ def work(p: Problem, w: Work) -> None:
     w.need(1 <= reach <= _WIDEST_REACH, f"The kernel must have 2 to {_WIDEST_REACH + 1} weights.")
     w.need(min(p.kernel) > 0, "The kernel's weights must be positive.")
     w.need(len(p.y) == 4 * reach + 1, f"This kernel takes {4 * reach + 1} responses.")
-    w.need(2 <= p.stages <= _MOST_STAGES, f"stages must be from 2 to {_MOST_STAGES}.")
+    need_stages(w, p.stages, 2, _MOST_STAGES)
     whole = w.given("whole", _mirrored(p.kernel))
     total = w.given("total", whole.total())
     scale, k = w.given("scale", total**2), w.step("k", whole / total)

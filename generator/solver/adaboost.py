@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import gcd
 from typing import Literal, NamedTuple, TypeVar
@@ -69,12 +69,26 @@ def weight_factors(error: Q, ratio: Q) -> tuple[Q, Q]:
     return ratio / total, 1 / total
 
 
+def equal_weights(n: int) -> Vec:
+    return Vec.filled(n, Q(1, n))
+
+
 def reweighted(weights: Vec, missed: Sequence[bool], factors: Sequence[Q]) -> Vec:
     return Vec([w * factors[0 if miss else 1] for w, miss in zip(weights, missed, strict=True)])
 
 
 def next_weights(weights: Vec, missed: Sequence[bool], error: Q) -> Vec:
     return reweighted(weights, missed, weight_factors(error, odds(error)))
+
+
+def replay(n: int, rounds: Iterable[Sequence[bool]]) -> Iterator[tuple[Q, Vec]]:
+    """Each round's error and the weights after it, from the points that its classifier misses."""
+    weights = equal_weights(n)
+    for missed in rounds:
+        error = weighted_error(weights, missed)
+        if 0 < error < 1:
+            weights = next_weights(weights, missed, error)
+        yield error, weights
 
 
 def loss_after(errors: Sequence[Q], ratios: Sequence[Q] | None = None) -> Real:

@@ -1,4 +1,4 @@
-"""The first and second derivatives of a loss in the fit, which a Newton step needs."""
+"""What a Newton step needs: the derivatives of a loss in the fit, and the logistic link."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real, log
 from boostdrill.answer_keys.rationals import ONE, Q, Vec
+from boostdrill.generator.solver.exponentials import rational_exp
 
 
 class Derivatives(NamedTuple):
@@ -25,6 +26,12 @@ def of_logistic_loss(y: Vec, probabilities: Vec) -> Derivatives:
 
 def log_odds(probability: Q) -> Real:
     return log(probability / (1 - probability))
+
+
+def probability_of(log_odds: Real) -> Q:
+    """Exact for the logarithm of a rational, and otherwise rounded."""
+    odds = rational_exp(log_odds)
+    return odds / (1 + odds)
 
 
 def logistic_fault(y: Vec, probabilities: Vec | None) -> str:

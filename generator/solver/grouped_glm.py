@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.closed_forms import Real, approximate, log
 from boostdrill.answer_keys.rationals import ZERO, Q, Vec
+from boostdrill.generator.solver.derivatives import log_odds, probability_of
 from boostdrill.generator.solver.exponentials import rational_exp
 
 Model: TypeAlias = Literal["logistic", "poisson"]
@@ -27,13 +28,12 @@ class Block(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def link(model: Model, mean: Q) -> Real:
-    return log(mean / (1 - mean) if model == "logistic" else mean)
+    return log_odds(mean) if model == "logistic" else log(mean)
 
 
 @lru_cache(maxsize=1024)
 def inverse_link(model: Model, predictor: Real) -> Q:
-    growth = rational_exp(predictor)
-    return growth / (1 + growth) if model == "logistic" else growth
+    return probability_of(predictor) if model == "logistic" else rational_exp(predictor)
 
 
 @lru_cache(maxsize=4096)

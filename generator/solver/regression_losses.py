@@ -9,6 +9,8 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.rationals import ZERO, Q, Vec
+from boostdrill.generator.solver.line_search import line_search
+from boostdrill.generator.solver.signed import sign
 
 Interval: TypeAlias = tuple[Q, Q]
 
@@ -25,7 +27,7 @@ class Loss(NamedTuple):
 
 
 def signs(residual: Vec) -> Vec:
-    return Vec.of([(r > 0) - (r < 0) for r in residual])
+    return Vec.of(map(sign, residual))
 
 
 def weighted_ratios(residual: Vec, learner: Vec) -> list[tuple[Q, Q]]:
@@ -72,7 +74,7 @@ def _huber_minimisers(delta: Q, residual: Vec, learner: Vec) -> Interval:
 
 
 def _projection(residual: Vec, learner: Vec) -> Interval:
-    beta = (residual @ learner) / (learner @ learner)
+    beta = line_search(residual, learner).beta
     return beta, beta
 
 

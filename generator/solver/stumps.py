@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import lcm, sqrt
 from typing import Any, NamedTuple, TypeVar
@@ -12,6 +12,11 @@ from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 N = TypeVar("N", Q, int)
 
 _SCREENING_BITS = 80
+
+
+def one_feature(values: Iterable[int | Q]) -> Mat:
+    """The rows of data that have this single column."""
+    return Mat.of([value] for value in values)
 
 
 class Split(NamedTuple):

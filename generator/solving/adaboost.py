@@ -8,12 +8,13 @@ from operator import ne
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.stumps import Stump
 from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import features, two_classes
 
 MOST_ROUNDS = 1_000
 MOST_WORK = 5_000_000
@@ -32,14 +33,14 @@ class Problem(NamedTuple):
 
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
-    x = _rows(p)
+    x, _ = features(p.x, p.learners)
     most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(x[0])))
     if not 1 <= p.stages <= most:
         raise InputError(
             f"With {len(p.y):,} rows and {len(x[0]):,} features, stages must be from 1 to "
             f"{most:,}, not {p.stages:,}."
         )
-    y = _labels(p.y)
+    y = two_classes(p.y)
     rounds, weights, stopped, is_exact = ada.run(x, y, p.stages, conventions.ties)
     errors = [r.error for r in rounds]
     votes = list(_votes(rounds, y))
@@ -67,30 +68,15 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         and len(x[0]) <= _FEATURES_BY_HAND
         and len(rounds) <= _ROUNDS_BY_HAND
     )
+    replayed = ada.replay(len(y), [r.missed for r in rounds])
     working = {
         "x": x,
         "labels": y,
         "rounds": rounds,
-        "history": list(_weights_by_round(rounds, len(y))) if is_by_hand else None,
+        "history": [after for _, after in replayed] if is_by_hand else None,
         "heaviest": sorted(range(len(y)), key=lambda i: -weights[i])[:5],
     }
     return Outcome(result, working)
-
-
-def _rows(p: Problem) -> Mat:
-    if p.x and not p.learners:
-        return p.x
-    if p.learners and not p.x:
-        return Mat(p.learners.values()).transposed()
-    raise InputError("Give the features once: as the rows x, or as named columns in learners.")
-
-
-def _labels(y: Vec) -> Vec:
-    other = -1 if -1 in y else 0
-    for i, label in enumerate(y, 1):
-        if label not in (other, 1):
-            raise InputError(f"y, value {i}: labels are -1 and 1, or 0 and 1, not {label}.")
-    return Vec([ONE if label == 1 else -ONE for label in y])
 
 
 def _log_odds(error: Q) -> float:
@@ -107,14 +93,6 @@ def _votes(rounds: Sequence[ada.Round], y: Vec) -> Iterator[list[int]]:
             m - step if miss else m + step for m, miss in zip(margins, r.missed, strict=True)
         ]
         yield [1 if m * sign >= -_TIED_VOTE else -1 for m, sign in zip(margins, signs, strict=True)]
-
-
-def _weights_by_round(rounds: Sequence[ada.Round], n: int) -> Iterator[Vec]:
-    weights = Vec.filled(n, Q(1, n))
-    for r in rounds:
-        if r.error:
-            weights = ada.next_weights(weights, r.missed, r.error)
-        yield weights
 
 
 def _summary(stump: Stump) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import two_classes
 from boostdrill.generator.solving._refitting import Problem, is_by_hand, run_selection, stages_of
 
 MOST_LOGISTIC_FITS = 5_000
@@ -18,16 +19,12 @@ def _logistic(p: Problem) -> Outcome:
 
     if any(p.start):
         raise InputError("start: logistic selection starts at 0. For an intercept, add ones.")
-    other = -1 if -1 in p.y else 0
-    for i, label in enumerate(p.y, 1):
-        if label not in (other, 1):
-            raise InputError(f"y, value {i}: classes are 0 and 1, or -1 and 1, not {label}.")
-    stages = stages_of(p)
+    sides, stages = two_classes(p.y), stages_of(p)
     if min(stages, len(p.y), len(p.learners)) * len(p.learners) > MOST_LOGISTIC_FITS:
         raise InputError(
             f"stages times learners may be at most {MOST_LOGISTIC_FITS:,} under logistic loss."
         )
-    found = select_logistic(Vec.of(1 if label == 1 else -1 for label in p.y), p.learners, stages)
+    found = select_logistic(sides, p.learners, stages)
     split = found.separation
     result = {
         "selected": [stage.learner for stage in found.stages],

@@ -79,13 +79,13 @@ def best_subset(y: Vec, start: Vec, learners: Learners, size: int, divisor: int)
     return Outcome({**result, "tied": tied}, {**working, **search})
 
 
-def check_size(size: int | None, learners: Learners) -> None:
+def check_subset_size(size: int | None, learners: Learners) -> None:
     if size is not None and not 1 <= size <= len(learners):
         raise InputError(f"size must be from 1 to the number of learners, {len(learners)}.")
 
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
-    check_size(p.size, p.learners)
+    check_subset_size(p.size, p.learners)
     size, divisor = p.size or len(p.learners), conventions.divisor(len(p.y))
     if reason := obstacle(len(p.y), len(p.learners), size):
         raise InputError(reason)

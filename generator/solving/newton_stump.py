@@ -10,8 +10,9 @@ from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import derivatives
 from boostdrill.generator.solver.stumps import Splits, best_indices, candidates, newton_leaf
-from boostdrill.generator.solving import Method, Outcome, stump_data
-from boostdrill.generator.solving.stump_data import MOST_SHOWN
+from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import check_shrinkage, features
+from boostdrill.generator.solving._stump_limits import MOST_SHOWN, check_cells, check_denominators
 
 
 class Problem(NamedTuple):
@@ -28,12 +29,12 @@ class Problem(NamedTuple):
 
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
-    x, names = stump_data.features(p.x, p.learners)
+    x, names = features(p.x, p.learners)
+    check_cells(x)
     if fault := derivatives.newton_fault(p.loss, p.y, p.start, p.probabilities, p.lambda_, p.gamma):
         raise InputError(fault)
-    if not 0 < p.shrinkage <= 1:
-        raise InputError("shrinkage must be above 0 and at most 1.")
-    stump_data.check_denominators([*p.y, *p.start, *(p.probabilities or ())], "y and the fit")
+    check_shrinkage(p.shrinkage)
+    check_denominators([*p.y, *p.start, *(p.probabilities or ())], "y and the fit")
     g, k = derivatives.newton_derivatives(p.loss, p.y, p.start, p.probabilities)
     table = candidates(Splits(x), g, k)
     gains = [candidate.gain(p.lambda_, conventions.gain) for candidate in table]

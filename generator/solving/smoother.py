@@ -11,6 +11,7 @@ from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.solver import smoothers
 from boostdrill.generator.solver.smoother_spectrum import Spectrum
 from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import check_shrinkage
 
 MOST_POINTS = 2_000
 MOST_EXACT_POINTS = 40
@@ -72,8 +73,7 @@ def _check(p: Problem) -> None:
         raise InputError(f"A smoother takes at most {MOST_POINTS:,} points, not {len(p.y):,}.")
     if p.bandwidth <= 0:
         raise InputError(f"bandwidth must be above 0, not {p.bandwidth}.")
-    if not 0 < p.shrinkage <= 1:
-        raise InputError(f"shrinkage must be above 0 and at most 1, not {p.shrinkage}.")
+    check_shrinkage(p.shrinkage)
     if not p.stages:
         raise InputError("stages must be at least 1.")
 

@@ -13,6 +13,7 @@ from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.regression_losses import ABSOLUTE, SQUARED, Loss, huber
 from boostdrill.generator.solver.stagewise import UNBOUNDED, Stage, stages, total_loss
 from boostdrill.generator.solving import Method, Outcome, joint
+from boostdrill.generator.solving._fields import check_shrinkage
 
 MOST_WORK = {"squared": 5_000_000, "absolute": 1_000_000, "huber": 350_000}
 """Stages times rows times learners."""
@@ -71,8 +72,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
 
 
 def _check(p: Problem) -> None:
-    if not 0 < p.shrinkage <= 1:
-        raise InputError(f"shrinkage must be above 0 and at most 1, not {p.shrinkage}.")
+    check_shrinkage(p.shrinkage)
     low, high = p.bounds or UNBOUNDED
     if low is not None and high is not None and low > high:
         raise InputError(f"bounds must give the lower bound first, not {low} before {high}.")
@@ -82,7 +82,7 @@ def _check(p: Problem) -> None:
         raise InputError(f"delta belongs to Huber loss, but the loss is {p.loss}.")
     if p.loss != "squared" and p.size is not None:
         raise InputError(f"size belongs to squared loss, but the loss is {p.loss}.")
-    joint.check_size(p.size, p.learners)
+    joint.check_subset_size(p.size, p.learners)
     most = min(MOST_STAGES, MOST_WORK[p.loss] // (len(p.y) * len(p.learners)))
     if p.stages > most:
         raise InputError(

@@ -10,8 +10,9 @@ from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.stumps import Round, Splits, boost, candidates, first_fit
-from boostdrill.generator.solving import Method, Outcome, stump_data
-from boostdrill.generator.solving.stump_data import MOST_SHOWN
+from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import features
+from boostdrill.generator.solving._stump_limits import MOST_SHOWN, check_cells, check_denominators
 
 MOST_STAGES = 1_000
 MOST_CELLS_TIMES_STAGES = 20_000_000
@@ -38,7 +39,8 @@ class Problem(NamedTuple):
 
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
-    x, names = stump_data.features(p.x, p.learners)
+    x, names = features(p.x, p.learners)
+    check_cells(x)
     _check(p, len(names))
     n, divisor = len(p.y), conventions.divisor(len(p.y))
     start = first_fit(p.y, conventions.start) if p.start is None else p.start
@@ -87,7 +89,7 @@ def _check(p: Problem, width: int) -> None:
             raise InputError(f"{name} must be a list of rows, each with {width} values.")
     if len(p.validation_x or ()) != len(p.validation_y or ()):
         raise InputError("validation_x and validation_y must have one length.")
-    stump_data.check_denominators([*p.y, *(p.validation_y or ())], "y")
+    check_denominators([*p.y, *(p.validation_y or ())], "y")
     # Predictions are kept in lowest terms, which takes far longer than a training row does.
     count = len(p.y) + 50 * (len(p.new or ()) + len(p.validation_y or ()))
     # With a constant response, every split ties in every round and is worked exactly.

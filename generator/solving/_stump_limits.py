@@ -1,4 +1,4 @@
-"""The features and limits of the methods that fit stumps."""
+"""The limits that `stumps` and `newton-stump` share."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from math import lcm
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Mat, Q
-from boostdrill.generator.learners import Learners, Name
 
 MOST_CELLS = 500_000
 MOST_DENOMINATOR_DIGITS = 60
@@ -15,17 +14,9 @@ MOST_SHOWN = 12
 """A solution lists this many observations or splits."""
 
 
-def features(x: Mat | None, learners: Learners | None) -> tuple[Mat, list[Name]]:
-    """The rows and the features' names, from whichever of the two fields is given."""
-    if x and not learners:
-        rows, names = x, list(Learners.numbered(x.transposed(), "x"))
-    elif learners and not x:
-        rows, names = Mat(learners.values()).transposed(), list(learners)
-    else:
-        raise InputError("Give the features either as x, in rows, or as learners, named columns.")
-    if len(rows) * len(names) > MOST_CELLS:
+def check_cells(x: Mat) -> None:
+    if len(x) * len(x[0]) > MOST_CELLS:
         raise InputError(f"The features hold more than the limit of {MOST_CELLS:,} numbers.")
-    return rows, names
 
 
 def check_denominators(values: Iterable[Q], place: str) -> None:
