@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from boostdrill.answer_keys.checks._kernels import boosted
 from boostdrill.answer_keys.checks._squares import Array, fit
 from boostdrill.answer_keys.checks._trials import SLACK, Claims, Trial, both, equals, rss, same
 
@@ -77,13 +78,6 @@ def _hats(t: Trial) -> tuple[Array, Array]:
     return triangular, uniform
 
 
-def _boosted(hat: Array, rounds: int) -> Array:
-    fitted, identity = 0 * hat, np.eye(len(hat))
-    for _ in range(rounds):
-        fitted = fitted + hat @ (identity - fitted)
-    return fitted
-
-
 def hat_rows(t: Trial) -> Claims:
     y, hats = t.vector(), np.array(_hats(t))
     fits = hats @ y
@@ -99,7 +93,7 @@ def hat_rows(t: Trial) -> Claims:
 
 def twicing(t: Trial) -> Claims:
     hats = np.array(_hats(t))
-    twice, squares = np.array([_boosted(hat, 2) for hat in hats]), hats @ hats
+    twice, squares = np.array([boosted(hat, 2) for hat in hats]), hats @ hats
     return (
         same(twice.sum(axis=2), 1),
         twice.min() >= -SLACK,
@@ -109,7 +103,7 @@ def twicing(t: Trial) -> Claims:
 
 def convergence(t: Trial) -> Claims:
     hats, identity, power = _hats(t), np.eye(5), np.linalg.matrix_power
-    left, spectra = identity - _boosted(hats[0], 3), np.linalg.eigvals(np.array(hats)).real
+    left, spectra = identity - boosted(hats[0], 3), np.linalg.eigvals(np.array(hats)).real
     return (
         *[same(power(identity - hat, 1024), 0) for hat in hats],
         *both(
@@ -121,7 +115,7 @@ def convergence(t: Trial) -> Claims:
 
 def freedom(t: Trial) -> Claims:
     hat, m = _hats(t)[0], int(t.between(2, 12))
-    trace, mu = np.trace(_boosted(hat, m)), np.linalg.eigvals(hat).real
+    trace, mu = np.trace(boosted(hat, m)), np.linalg.eigvals(hat).real
     return (
         trace <= len(hat) + SLACK,
         same(trace, m * np.trace(hat)),

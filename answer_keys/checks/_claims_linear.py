@@ -1,10 +1,11 @@
 """The claims on the lasso and on selection, in the order of their templates."""
 
-from itertools import product
 from typing import Any
 
 import numpy as np
 
+from boostdrill.answer_keys.checks._lasso import minimum, pieces
+from boostdrill.answer_keys.checks._selection import select
 from boostdrill.answer_keys.checks._squares import Array, fit
 from boostdrill.answer_keys.checks._trials import (
     SLACK,
@@ -20,20 +21,13 @@ from boostdrill.answer_keys.checks._trials import (
 )
 
 _TURNING_PATH = ((1, -4), (0, 1), (1, 2))
-_SIGNS = np.array(list(product((-1, 0, 1), repeat=2)))
 _SMALL_STEPS = 100
 
 
 def _lasso(y: Array, pair: Array, penalties: Any) -> Array:
-    """A row for each penalty: the best of the stationary points of all patterns of signs."""
-    active = abs(_SIGNS)
-    systems = (pair @ pair.T) * active[:, :, None] * active[:, None, :]
-    systems += np.eye(2) * (1 - active)[:, None, :]
-    lambdas = np.reshape(penalties, (-1, 1))
-    sides = (pair @ y * active)[:, :, None] - _SIGNS[:, :, None] * lambdas.T
-    betas = np.linalg.solve(systems, sides).transpose(2, 0, 1)
-    objectives = ((y - betas @ pair) ** 2).sum(axis=2) / 2 + lambdas * abs(betas).sum(axis=2)
-    return np.asarray(betas[np.arange(len(betas)), objectives.argmin(axis=1)], dtype=np.float64)
+    """A row of coefficients for each penalty."""
+    found = pieces(pair.T, y)
+    return np.array([minimum(found, penalty) for penalty in np.ravel(penalties)])
 
 
 def _lasso_path(y: Array, pair: Array) -> tuple[Array, Array, float]:
@@ -135,21 +129,11 @@ def componentwise(t: Trial) -> Claims:
     return *stays_within, *reasons
 
 
-def _omp_choice(y: Array, columns: Array, chosen: list[int]) -> int:
-    return best_alone(fit(list(columns[chosen]), y)[1] if chosen else y, columns)
-
-
-def _forward_choice(y: Array, columns: Array, chosen: list[int]) -> int:
-    unused = [j for j in range(len(columns)) if j not in chosen]
-    return min(unused, key=lambda j: joint_rss(columns[[*chosen, j]], y))
-
-
 def _selections(y: Array, columns: Array, steps: int) -> tuple[list[int], list[int]]:
-    omp, forward = list[int](), list[int]()
-    for _ in range(steps):
-        omp.append(_omp_choice(y, columns, omp))
-        forward.append(_forward_choice(y, columns, forward))
-    return omp, forward
+    """The columns that OMP takes, and those that forward selection takes."""
+    learners = {str(j): column for j, column in enumerate(columns)}
+    omp, forward = (select(y, learners, steps, refit_to_rank=rule)[0] for rule in (False, True))
+    return list(map(int, omp)), list(map(int, forward))
 
 
 def second_column(t: Trial) -> Claims:
@@ -180,8 +164,7 @@ def third_column(t: Trial) -> Claims:
 
 def omp_refit(t: Trial) -> Claims:
     y, columns = t.vector(), t.columns(3)
-    first = _omp_choice(y, columns, [])
-    pair = columns[[first, _omp_choice(y, columns, [first])]]
+    pair = columns[_selections(y, columns, 2)[0]]
     (earlier, before), (later, after) = fit([pair[0]], y), fit(list(pair), y)
     directions = (fit([pair[0]], pair[1])[1], pair[1])
     return (

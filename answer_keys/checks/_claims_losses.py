@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from boostdrill.answer_keys.checks._exponential_loss import loss_shares
+from boostdrill.answer_keys.checks._huber_loss import huber_losses
 from boostdrill.answer_keys.checks._squares import Array
 from boostdrill.answer_keys.checks._trials import SLACK, Claims, Trial, both, equals, same
 
@@ -18,17 +20,12 @@ def _alpha(error: float) -> float:
     return float(np.log((1 - error) / error) / 2)
 
 
-def _weights(margins: Array) -> Array:
-    weights: Array = np.exp(-margins) / np.exp(-margins).sum()
-    return weights
-
-
 def _rounds(t: Trial, count: int) -> tuple[Array, Array, Array]:
     """Each round's y h and error, and y F at the start and after each round."""
     hits, errors, margins = list[Array](), list[float](), [np.zeros(_POINTS)]
     while len(hits) < count:
         hit = np.where(t.random.uniform(size=_POINTS) < 0.25, -1.0, 1.0)
-        error = _weights(margins[-1])[hit < 0].sum()
+        error = loss_shares(margins[-1])[hit < 0].sum()
         if 0 < error < 0.499 and not any(same(error, earlier) for earlier in errors):
             hits.append(hit)
             errors.append(error)
@@ -38,9 +35,9 @@ def _rounds(t: Trial, count: int) -> tuple[Array, Array, Array]:
 
 def reweighting(t: Trial) -> Claims:
     (_, hit), (_, e), (_, before, after) = _rounds(t, 2)
-    factors = _weights(after) / _weights(before)
+    factors = loss_shares(after) / loss_shares(before)
     return (
-        *equals(_weights(after)[hit < 0].sum(), 1 / 2, 1 - e),
+        *equals(loss_shares(after)[hit < 0].sum(), 1 / 2, 1 - e),
         *equals(factors[hit < 0], 1 / (2 * e), (1 - e) / e),
         *equals(factors[hit > 0], 1 / (2 * e), (1 - e) / e),
     )
@@ -60,7 +57,7 @@ def error_bound(t: Trial) -> Claims:
 
 def worse_than_chance(t: Trial) -> Claims:
     (_, hit), (_, e), (_, margins, _) = _rounds(t, 2)
-    weights = _weights(margins)
+    weights = loss_shares(margins)
     tilted = weights * np.where(hit < 0, 3 / 4 / e, 1 / 4 / (1 - e))
     factor, opposite = tilted @ np.exp(-_alpha(3 / 4) * hit), weights[-hit < 0].sum()
     step = _alpha(e) * hit
@@ -109,12 +106,7 @@ def huber(t: Trial) -> Claims:
     delta = t.between(0.5, 3)
     near, far = delta * t.between(0.1, 0.9), delta * t.between(1.1, 5)
     y = np.array([near, far, 2 * far])
-
-    def loss(fitted: float) -> Any:
-        size = abs(y - fitted)
-        return np.where(size <= delta, size**2 / 2, delta * (size - delta / 2))
-
-    inside, outside, doubled = -_derivatives(loss, 0)[0]
+    inside, outside, doubled = -_derivatives(lambda fitted: huber_losses(y - fitted, delta), 0)[0]
     return (
         *equals(doubled, outside, 2 * outside),
         *both(equals(inside, near, near / 2), equals(outside, delta, delta * far)),

@@ -5,8 +5,9 @@ import numpy as np
 from boostdrill.answer_keys.checks._squares import Array
 
 
-def weights(y: Array, fit: Array) -> Array:
-    losses = np.exp(-y * fit)
+def loss_shares(margins: Array) -> Array:
+    """AdaBoost's weights, from each point's y F."""
+    losses = np.exp(-margins)
     shares: Array = losses / losses.sum()
     return shares
 

@@ -19,3 +19,11 @@ def hat(problem: Data, points: Any) -> Array:
     values = densities(problem, points)
     weights: Array = values / values.sum(axis=1, keepdims=True)
     return weights
+
+
+def boosted(step: Array, rounds: int) -> Array:
+    """The matrix that turns responses into the fit, built up one smoothed residual at a time."""
+    operator, identity = np.zeros_like(step), np.eye(len(step))
+    for _ in range(rounds):
+        operator = operator + step @ (identity - operator)
+    return operator

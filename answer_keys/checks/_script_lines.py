@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._exponential_loss import loss_shares
+from boostdrill.answer_keys.checks._huber_loss import huber_losses, huber_slopes
 from boostdrill.answer_keys.checks._squares import Array, fit, risk
 from boostdrill.answer_keys.checks._trials import joint_rss, rss, search
 
@@ -173,8 +175,7 @@ def adaboost(p: Data, conventions: Conventions) -> Lines:
     y, (one, two) = p["y"], p["learners"].values()
     n, error = len(y), np.mean(one != y)
     q = np.sum(one == y) / np.sum(one != y)
-    weights = np.exp(-np.log(q) / 2 * y * one)
-    weights /= weights.sum()
+    weights = loss_shares(np.log(q) / 2 * y * one)
     heavy, light = weights[one != y][0], weights[one == y][0]
     yield _line(error, one_sided_error=np.mean(one < y))
     yield _line(q, alpha_inverted=1 / q)
@@ -188,14 +189,13 @@ def adaboost(p: Data, conventions: Conventions) -> Lines:
 def robust(p: Data, conventions: Conventions) -> Lines:
     y, (h,), delta = p["y"], p["learners"].values(), p["size"]
     mean, beta = search(y, h)[0], min(y / h, key=lambda b: abs(y - b * h).sum())
-    g = np.where(abs(y) <= delta, y, delta * np.sign(y))
+    g = huber_slopes(y, delta)
     yield _per_length(mean, h)
     yield _line(beta, unweighted_median=np.median(y / h), mean_for_median=mean)
     yield _line(abs(y - beta * h).sum(), unscaled_step=abs(y - h).sum())
     yield _line(g @ h, ignored_delta=y @ h, flipped_residual=-g @ h)
     yield _per_length(search(g, h)[0], h)
-    huber = np.where(abs(y) <= delta, y**2 / 2, delta * (abs(y) - delta / 2))
-    yield _line(huber.sum(), ignored_delta=rss(y) / 2)
+    yield _line(huber_losses(y, delta).sum(), ignored_delta=rss(y) / 2)
 
 
 def logistic(p: Data, conventions: Conventions) -> Lines:

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from boostdrill.answer_keys.checks import Data
-from boostdrill.answer_keys.checks._exponential_loss import best_step, weights
+from boostdrill.answer_keys.checks._exponential_loss import best_step, loss_shares
 from boostdrill.answer_keys.checks._squares import TIE
 
 
@@ -13,7 +13,7 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     rules = zip(problem["features"], problem["thresholds"], problem["lefts"], strict=True)
     for feature, threshold, left in rules:
         votes = np.where(points[:, feature] <= threshold, left, -left)
-        error = weights(y, scores[:-1]) @ (votes[:-1] != y)
+        error = loss_shares(y * scores[:-1]) @ (votes[:-1] != y)
         scores = scores + best_step(y, scores[:-1], votes[:-1]) * votes
     labels = np.where(scores >= -TIE, 1, -1)
     return {

@@ -3,6 +3,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._huber_loss import huber_losses, huber_slopes
 from boostdrill.answer_keys.checks._squares import Array, fit
 
 _GRID = np.linspace(0, 1, 257)
@@ -22,11 +23,10 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     }
     if problem["loss"] == "huber":
         beta = _huber_minimum(r, h, delta, exact_fits.min() - 1, exact_fits.max() + 1)
-        size = np.abs(r - beta * h)
         answers |= {
             "huber_beta": beta,
-            "pseudo_residuals": np.where(np.abs(r) <= delta, r, delta * np.sign(r)),
-            "risk": np.where(size <= delta, size**2 / 2, delta * (size - delta / 2)).mean(),
+            "pseudo_residuals": huber_slopes(r, delta),
+            "risk": huber_losses(r - beta * h, delta).mean(),
         }
     return {**answers, "gradient_beta": fit([h], answers["pseudo_residuals"])[0]}
 

@@ -3,15 +3,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from boostdrill.answer_keys.checks import Data
-from boostdrill.answer_keys.checks._kernels import hat
+from boostdrill.answer_keys.checks._kernels import boosted, hat
 
 
 def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     step = problem["shrinkage"] * hat(problem, problem["x"])
-    identity, operator = np.eye(len(step)), np.zeros_like(step)
-    for _ in range(problem["stages"]):
-        operator = operator + step @ (identity - operator)
-    left = np.linalg.eigvals(identity - step)
+    operator = boosted(step, problem["stages"])
+    left = np.linalg.eigvals(np.eye(len(step)) - step)
     return {
         "first_fit": step @ problem["y"],
         "operator_row": operator[problem["row"] - 1],

@@ -5,6 +5,7 @@ from math import ceil
 import numpy as np
 
 from boostdrill.answer_keys.checks import Data
+from boostdrill.answer_keys.checks._kernels import boosted
 
 
 def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
@@ -15,7 +16,7 @@ def expected(problem: Data, conventions: Mapping[str, str], level: str) -> Data:
     distances = np.abs(np.subtract.outer(offsets, offsets))
     values = np.where(distances <= reach, half[np.minimum(distances, reach)], 0)
     hat = values / values.sum(axis=1, keepdims=True)
-    row = (hat + hat @ (np.eye(len(hat)) - hat))[middle]
+    row = boosted(hat, 2)[middle]
     return {
         "second_moment": hat[middle] @ offsets**2,
         "twiced_weights": row[middle : middle + 2 * reach + 1] * values[middle].sum() ** 2,
