@@ -58,6 +58,18 @@ def test_the_refit_follows_from_the_other_choice_and_from_decimals():
     assert {marks[name].verdict for name in list(answers)[1:]} == {"follow-through"}
 
 
+def test_a_model_with_a_column_and_no_intercept_is_described_so():
+    asked = question(**POISSON, has_intercept=False, selected=1)
+    assert key_answers(asked)["residual_sums"] == "(-1, 4, 1)"
+    assert "has no intercept, only $x_1$" in asked.words.stem
+    assert "no columns" not in " ".join([asked.words.solution, *asked.words.hints(asked.parts[0])])
+
+
+def test_too_many_groups_are_refused():
+    with pytest.raises(InputError, match="at most 8 groups"):
+        question(model="poisson", sizes=[2] * 9, totals=[3] * 9)
+
+
 def test_a_group_of_ones_is_refused():
     with pytest.raises(InputError, match="no finite logistic fit"):
         question(model="logistic", sizes=[4, 6, 5], totals=[4, 1, 2])

@@ -80,7 +80,8 @@ def _forward_scores(p: Problem) -> dict[Name, Q]:
 
 
 def _need_closed_forms(p: Problem, w: Work) -> None:
-    w.need(len(p.sizes) == len(p.totals) <= _MOST_GROUPS, "Give a size and a total for each group.")
+    w.need(len(p.sizes) == len(p.totals), "Give a size and a total for each group.")
+    w.need(len(p.sizes) <= _MOST_GROUPS, f"A question takes at most {_MOST_GROUPS} groups.")
     w.need(len(p.candidates()) > 1, "A choice takes at least two columns.")
     w.need(
         all(c.denominator == 1 and 0 < c <= _MOST_COUNT for c in (*p.sizes, *p.totals)),
