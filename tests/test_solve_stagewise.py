@@ -2,15 +2,20 @@
 
 import random
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 from support import assert_matches, run, solver_cases
+from test_paths import degenerate_problems
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.formats.plain import to_plain
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.regression_losses import SQUARED
+from boostdrill.generator.solver.stagewise import squared_steps, stages
 from boostdrill.generator.solving import result, worked_solution
 
 
@@ -141,6 +146,21 @@ def test_degenerate_data_agree_with_brute_force():
         ]:
             found = result({**problem, **settings, "bounds": [-2, 1]})
             assert_matches(found, {"risk": losses.mean(axis=2).min()}, 1e-5)
+
+
+@pytest.mark.parametrize(
+    "bounds", [(None, None), (Q(0), None), (Q(-1, 3), Q(1, 2)), (Q(1, 5), Q(1))]
+)
+def test_the_dry_run_takes_the_real_steps(bounds):
+    for y, columns in degenerate_problems(100):
+        settings = Learners.numbered(columns), Q(2, 3), bounds
+        real = [stage.step for stage in islice(stages(SQUARED, y, *settings), 12)]
+        assert list(islice(squared_steps(y, *settings), 12)) == real
+
+
+def test_the_advised_number_of_stages_can_be_worked():
+    found = result({"y": [1], "learners": {"h": [1]}, "stages": 666, "shrinkage": "1/997"})
+    assert len(found["steps"]) == 666
 
 
 @pytest.mark.parametrize(

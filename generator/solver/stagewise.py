@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from math import lcm
 from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
+from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 from boostdrill.generator.learners import Name
 from boostdrill.generator.solver.line_search import Bounds, clip
+from boostdrill.generator.solver.paths import overlaps_of
 from boostdrill.generator.solver.regression_losses import SQUARED, Interval, Loss
 
 UNBOUNDED: Bounds = (None, None)
@@ -88,3 +89,27 @@ def stages(
         step = shrinkage * moves[learner].beta
         residual = residual - learners[learner] * step
         yield Stage(moves, learner, tuple(tied), step, residual)
+
+
+def squared_steps(
+    residual: Vec, learners: Mapping[Name, Vec], shrinkage: Q = ONE, bounds: Bounds = UNBOUNDED
+) -> Iterator[Q]:
+    """Only the steps that `stages` takes under squared loss, far more quickly.
+
+    It keeps no residual, only its dot products, and those times the steps' common denominator.
+    """
+    columns = list(learners.values())
+    overlaps, lengths = overlaps_of(columns), [h @ h for h in columns]
+    products, scale = Mat(columns) @ residual, 1
+    while True:
+        low, high = (None if bound is None else bound * scale for bound in bounds)
+        pairs = list(zip(products, lengths, strict=True))
+        betas = [clip(c / s, (low, high)) if s else ZERO for c, s in pairs]
+        drops = [beta * (2 * c - beta * s) for beta, (c, s) in zip(betas, pairs, strict=True)]
+        best = drops.index(max(drops))
+        if drops[best] <= 0:
+            return
+        step = shrinkage * betas[best]
+        yield step / scale
+        products = (products - overlaps(best) * step) * step.denominator
+        scale *= step.denominator

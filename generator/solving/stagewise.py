@@ -11,7 +11,13 @@ from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.regression_losses import ABSOLUTE, SQUARED, Loss, huber
-from boostdrill.generator.solver.stagewise import UNBOUNDED, Stage, stages, total_loss
+from boostdrill.generator.solver.stagewise import (
+    UNBOUNDED,
+    Stage,
+    squared_steps,
+    stages,
+    total_loss,
+)
 from boostdrill.generator.solving import Method, Outcome, joint
 from boostdrill.generator.solving._fields import check_shrinkage
 
@@ -20,6 +26,7 @@ MOST_WORK = {"squared": 5_000_000, "absolute": 1_000_000, "huber": 350_000}
 MOST_STAGES = 1_000
 MOST_DIGITS = 2_000
 _LONGEST_DENOMINATOR = 10**MOST_DIGITS
+_FEW_STAGES = 10
 
 
 class Problem(NamedTuple):
@@ -92,15 +99,22 @@ def _check(p: Problem) -> None:
 
 
 def _take_stages(p: Problem, loss: Loss, r: Vec) -> list[Stage]:
+    settings = p.learners, p.shrinkage, p.bounds or UNBOUNDED
+    if loss is SQUARED and p.stages > _FEW_STAGES:
+        # A dry run meets the limit on digits long before the real one would.
+        for done, step in enumerate(islice(squared_steps(r, *settings), p.stages)):
+            _check_digits(step, done)
     taken: list[Stage] = []
-    for stage in islice(stages(loss, r, p.learners, p.shrinkage, p.bounds or UNBOUNDED), p.stages):
-        if stage.step.denominator > _LONGEST_DENOMINATOR:
-            raise InputError(
-                f"The exact fractions pass the limit of {MOST_DIGITS:,} digits. "
-                f"Ask for at most {len(taken)} stages."
-            )
+    for stage in islice(stages(loss, r, *settings), p.stages):
+        _check_digits(stage.step, len(taken))
         taken.append(stage)
     return taken
+
+
+def _check_digits(step: Q, done: int) -> None:
+    if step.denominator > _LONGEST_DENOMINATOR:
+        advice = f"Ask for at most {done} stages." if done else "Round the data to decimals."
+        raise InputError(f"The exact fractions pass the limit of {MOST_DIGITS:,} digits. {advice}")
 
 
 def _summary(stage: Stage, risk: Q) -> dict[str, Any]:
