@@ -9,6 +9,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.stops import STOPS
 from boostdrill.generator import plugins
 
 T = TypeVar("T")
@@ -31,7 +33,7 @@ def parallel_map(
         yield from map(function, items)
         return
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     # A fork saves each worker its imports, but is safe only on Linux and without other threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
@@ -40,6 +42,8 @@ def parallel_map(
     pool = ProcessPoolExecutor(workers, context, _start_worker, (plugins.settings(),))
     try:
         yield from pool.map(function, items, chunksize=max(1, min(8, len(items) // (8 * workers))))
+    except BrokenExecutor as error:
+        raise InputError("A worker process was killed, perhaps for lack of memory.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -47,6 +51,16 @@ def parallel_map(
 def _start_worker(settings: plugins.Settings) -> None:
     global _is_worker
     _is_worker = True
-    # Ctrl-C reaches every process, and only the first should answer it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stop in STOPS:
+        # A terminal signals every process, and only the first should answer.
+        signal.signal(stop, signal.SIG_DFL if stop is signal.SIGTERM else signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     plugins.restore(settings)
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(0)

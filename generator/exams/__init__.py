@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.key_file import key_bytes
-from boostdrill.answer_keys.output_files import refuse_to_overwrite, write_files
+from boostdrill.answer_keys.output_files import refuse_to_overwrite, remove_unfinished, write_files
 from boostdrill.answer_keys.roster import MOST_STUDENTS, Student, read_roster
+from boostdrill.answer_keys.stops import stops_deferred
 from boostdrill.generator import sets
 from boostdrill.generator.exams.dealing import Progress, deal, remarks, share_points
 from boostdrill.generator.exams.folder import Folder, open_folder
@@ -130,11 +131,20 @@ def _write(
     progress: Progress,
 ) -> list[str]:
     output, stored, papers = press.output, folder.papers, [*folder.papers, *new]
-    with TemporaryDirectory(prefix="boostdrill-") as scratch:
+    with (
+        stops_deferred() as stop_if_asked,
+        TemporaryDirectory(prefix="boostdrill-", ignore_cleanup_errors=True) as scratch,
+    ):
+
+        def watched(items: Iterable[Any], total: int) -> Iterator[Any]:
+            for item in progress(items, total):
+                stop_if_asked()
+                yield item
+
         spool = Spool(Path(scratch))
         if due:
             spool.add({output / _KEY: _key(press.plan, folder, papers)})
-            print_papers(press, due, spool, progress)
+            print_papers(press, due, spool, watched)
         if due or not (output / _ANSWERS).exists():
             spool.add({output / _ANSWERS: answer_table(press.plan, papers)})
         if sheet := entry_sheet(output, stored, new, folder.discarded):
@@ -142,10 +152,16 @@ def _write(
         if press.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
             places = [spool.place(press.paths(paper)[0]) for paper in papers]
             with spool.writing(output / _DUPLEX) as file:
-                join_for_duplex(progress(places, len(places)), file)
-        # A key that only gains papers loses nothing, so no copy of it is kept.
-        replaced = output / _KEY if force else None
-        kept = write_files(spool, force=force or bool(stored), key=replaced)
+                join_for_duplex(watched(places, len(places)), file)
+        stop_if_asked()
+        kept = write_files(
+            spool,
+            force=force or bool(stored),
+            key=output / _KEY,
+            keep_key=force,  # A key that only gains papers loses nothing.
+            order=_safe_order(press, due, spool),
+        )
+        remove_unfinished(output / _KEY)
         written = [path.name for path in spool if path.parent == output]
     if not written:
         return [f"{output} has every paper already, so nothing was written."]
@@ -160,6 +176,18 @@ def _write(
             f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {advice}"
         )
     return messages + (_strays(press, papers) if force else [])
+
+
+def _safe_order(press: Press, due: Sequence[Paper], paths: Iterable[Path]) -> list[Path]:
+    """An order in which the next run completes whatever a kill cuts short.
+
+    That run writes a missing paper again, but looks for no figure and no second entry sheet.
+    """
+    first = [*(path for path in paths if path.match("responses-*.xlsx")), press.output / _KEY]
+    last = [path for paper in due for path in reversed(press.paths(paper))]
+    last += [press.output / _ANSWERS, press.output / _DUPLEX]
+    rank = {path: i for i, path in enumerate([*first, *last], -len(first))}
+    return sorted(paths, key=lambda path: rank.get(path, -0.5))
 
 
 def _strays(press: Press, papers: Sequence[Paper]) -> list[str]:
