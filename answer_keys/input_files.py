@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import csv
+import os
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, StringIO
-from itertools import islice
+from itertools import compress, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MOST_UNPACKED_BYTES = 500 * 2**20
 _DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
 _SAMPLE_ROWS = 200
+_INVISIBLE = "\u200b\ufeff"  # From a web page, and from a file that was pasted onto another.
 
 
 class Row(NamedTuple):
@@ -30,10 +32,11 @@ class Row(NamedTuple):
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size  # Zero for a pipe, which must be read to tell.
+            data = file.read(limit + 1) if size <= limit else b""
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
-    if len(data) > limit:
+    if max(size, len(data)) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
     return data
 
@@ -47,38 +50,73 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
     ).unicode_markup
     if text is None or "\0" in text:
         raise InputError(f"{path} is not text that can be read. Save it as UTF-8.")
-    return StringIO(text, newline=None).read()
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows that hold anything, from a CSV file or the first sheet of a workbook."""
-    table = _sheet(path) if path.suffix.lower() in SPREADSHEETS else _delimited(path)
-    rows = (Row(number, [cell.strip() for cell in cells]) for number, cells in enumerate(table, 1))
-    return [row for row in rows if any(row.cells)]
+def read_rows(path: Path, most: int | None = None) -> list[Row]:
+    """The rows that hold anything, from a CSV file or the first sheet that a workbook shows.
+
+    `most` only spares reading a file far past the caller's limit, as titles and headers count here.
+    """
+    table = _sheet(path) if _is_workbook(path) else _delimited(path)
+    rows = (Row(number, [*map(_bare, cells)]) for number, cells in enumerate(table, 1) if cells)
+    found = list(islice((row for row in rows if any(row.cells)), most and 3 * most))
+    if most and len(found) == 3 * most:
+        raise InputError(f"{path} has more than the limit of {most:,} rows.")
+    return found
 
 
-def _delimited(path: Path) -> list[list[str]]:
-    text = read_text(path)
+def table_name(path: Path) -> str:
+    """What to call the table in a message that something is missing from it."""
+    return f"The first sheet of {path}" if _is_workbook(path) else str(path)
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in SPREADSHEETS
+
+
+def _bare(cell: str) -> str:
+    text = cell.strip().strip(_INVISIBLE).strip()
+    # ="007" is how exports keep Excel from taking text for a number or a date.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+
+
+def _delimited(path: Path) -> Iterator[list[str]]:
+    # An empty last row is the sign that every quotation was closed.
+    lines = StringIO(read_text(path) + "\n\n")
 
     def rows(delimiter: str) -> Iterator[list[str]]:
-        return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        lines.seek(0)
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     def odd_rows(delimiter: str) -> int:
         """How many of the first rows lack the commonest width above one."""
         widths = Counter(map(len, islice(filter(None, rows(delimiter)), _SAMPLE_ROWS)))
         return widths.total() - max([n for width, n in widths.items() if width > 1], default=0)
 
+    number, cells = 0, list[str]()
     # csv.Sniffer is misled by title rows and decimal commas, and CleverCSV takes 0.3 s to import.
     try:
-        return list(rows(min(_DELIMITERS, key=odd_rows)))
+        for cells in rows(min(_DELIMITERS, key=odd_rows)):
+            number += 1
+            yield cells
     except csv.Error as error:
-        raise InputError(f"{path} cannot be read as a table: {error}.") from error
+        raise InputError(
+            f"{path} cannot be read as a table: {error}. Is a quotation mark left open?"
+        ) from error
+    if cells:
+        raise InputError(f"{path}, row {number}: a quotation mark is opened and never closed.")
 
 
-def _sheet(path: Path) -> list[list[str]]:
+def _sheet(path: Path) -> Iterator[list[str]]:
     from zipfile import BadZipFile, ZipFile, is_zipfile
 
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+    def text(cell: object) -> str:
+        if isinstance(cell, float):
+            return f"{cell:.15g}"
+        return cell.value if isinstance(cell, CellError) else str(cell)
 
     data = read_bytes(path)
     try:
@@ -86,8 +124,9 @@ def _sheet(path: Path) -> list[list[str]]:
         if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
-        cells = sheet.to_python(skip_empty_area=False)
+        shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
+        sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (CalamineError, BadZipFile) as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error
-    return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in cells]
+    return ([*map(text, row)] if row.count("") < len(row) else [] for row in rows)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.input_files import read_text
+from boostdrill.answer_keys.input_files import read_bytes
 
 FORMAT = 1
 _LARGEST_KEY = 500 * 2**20
@@ -21,22 +21,27 @@ def key_bytes(seed: str, entries: Iterable[Mapping[str, Any]], **more: Any) -> b
 
 
 def load_key(path: Path) -> dict[str, Any]:
+    data = read_bytes(path, _LARGEST_KEY)
     try:
-        key: dict[str, Any] = json.loads(read_text(path, _LARGEST_KEY))
-        if key["format"] != FORMAT:
-            raise InputError(
-                f"{path} has key format {key['format']}; upgrade boostdrill to read it."
-            )
-        for entry in key["questions"]:
-            texts = [
-                entry["label"],
-                entry["family"],
-                *(p[k] for p in entry["parts"] for k in ("name", "answer")),
-            ]
-            if not all(isinstance(text, str) for text in texts) or "problem" not in entry:
-                raise TypeError
+        key: dict[str, Any] = json.loads(data)
+        if key["format"] == FORMAT and not all(map(_is_entry, key["questions"])):
+            raise TypeError
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: this is not a whole key file.") from error
-    except (KeyError, TypeError, RecursionError) as error:
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not a boostdrill key file in UTF-8.") from error
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a boostdrill key file.") from error
+    if key["format"] != FORMAT:
+        raise InputError(f"{path} has key format {key['format']}; upgrade boostdrill to read it.")
     return key
+
+
+def _is_entry(entry: Mapping[str, Any]) -> bool:
+    parts = entry["parts"]
+    texts = [entry["label"], entry["family"], *(p[k] for p in parts for k in ("name", "answer"))]
+    return (
+        "problem" in entry
+        and all(isinstance(text, str) for text in texts)
+        and all(isinstance(part["points"], int | float) for part in parts)
+    )

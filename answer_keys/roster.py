@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.input_files import Row, read_rows
+from boostdrill.answer_keys.input_files import Row, read_rows, table_name
 
 MOST_STUDENTS = 20_000
 _LONGEST_ID, _LONGEST_NAME = 100, 200
@@ -35,7 +35,7 @@ class Student(NamedTuple):
 
 
 def read_roster(path: Path) -> list[Student]:
-    header, rows = _table(path, read_rows(path))
+    header, rows = _table(path, read_rows(path, MOST_STUDENTS))
     if len(rows) > MOST_STUDENTS:
         raise InputError(f"{path} has {len(rows):,} students; the limit is {MOST_STUDENTS:,}.")
     id_columns, name_columns = _columns(header, _IDS), _name_columns(header)
@@ -61,6 +61,12 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
+def loose_id(student_id: str) -> str:
+    """What is left of an id whatever a spreadsheet does to its case, zeros and accents."""
+    folded = unicodedata.normalize("NFC", student_id).casefold().lstrip("'")
+    return re.sub(r"^0+(?=.)|(?<=\d)\.0$", "", folded)
+
+
 def _table(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
     """The header, which may stand below a title, and the students' rows."""
     for index, header in enumerate(rows[:50]):
@@ -69,7 +75,7 @@ def _table(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
                 return header, body
             raise InputError(f"{path} has no students below its headings.")
     found = f" Row {rows[0].number} has: {', '.join(rows[0].cells)[:200]}." if rows else ""
-    raise InputError(f"{path} needs a column headed id and one headed name.{found}")
+    raise InputError(f"{table_name(path)} needs a column headed id and one headed name.{found}")
 
 
 def _is_student(row: Row, header: Row) -> bool:
@@ -100,7 +106,6 @@ def _name_columns(header: Row) -> list[int]:
 
 def _cell(row: Row, column: int) -> str:
     text = " ".join(row.cells[column].split()) if column < len(row.cells) else ""
-    text = re.sub(r'^="(.*)"$', r"\1", text)  # How exports protect leading zeros from Excel.
     return unicodedata.normalize("NFC", re.sub("[\x00-\x1f\x7f-\x9f\u200b\ufeff]", "", text))
 
 

@@ -13,8 +13,9 @@ from boostdrill.generator.problem_files import at
 from boostdrill.generator.question import Question
 
 _LARGEST_FILE = 2**20
-_ANSWER = re.compile(r"\s*([^=:]+?)\s*[=:](.*)")
-_CODE = re.compile(r"[A-Za-z]{2}([- ]?\w{4,8}){2,}([- ]\w+)?")
+_MOST_TITLE_LINES = 100
+_ANSWER = re.compile(r"([^=:]+)[=:](.*)")
+_PRINTED_CODE = re.compile(r"\W*[A-Za-z]{2}(([- \u2010-\u2015]\w{4}){2}\b|\w{12})")
 
 
 def blank_answers(questions: Iterable[Question]) -> str:
@@ -29,25 +30,33 @@ def blank_answers(questions: Iterable[Question]) -> str:
 
 def read_answers(path: Path) -> list[tuple[Question, dict[str, str]]]:
     sheet: list[tuple[Question, dict[str, str]]] = []
-    for number, line in enumerate(read_text(path, _LARGEST_FILE).splitlines(), 1):
+    for number, line in enumerate(read_text(path, _LARGEST_FILE).split("\n"), 1):
         text = line.strip()
-        answer = _ANSWER.fullmatch(text)
-        is_title = not sheet and not (
-            _CODE.fullmatch(text.strip("[] ")) and re.search(r"\d|-", text)
-        )
-        if not text or text.startswith("#") or (is_title and "=" not in text):
+        if not text or text.startswith("#"):
+            continue
+        if not sheet and "=" not in text and not _is_meant_as_code(text, number):
             continue
         with at(f"{path}, line {number}"):
-            if answer is None:
+            if (answer := _ANSWER.fullmatch(text)) is None:
                 sheet.append((Question.from_code(text), {}))
                 continue
             if not sheet:
                 raise InputError("Put the question's code on a line above its answers.")
             question, answers = sheet[-1]
-            name = name_of_part([part.name for part in question.parts], answer[1])
+            name = name_of_part([part.name for part in question.parts], answer[1].strip())
             if name in answers:
                 raise InputError(f"The part {name} is answered twice.")
             answers[name] = answer[2]
     if not sheet:
         raise InputError(f"{path} holds no code. Write one on a line, then `part = answer` lines.")
     return sheet
+
+
+def _is_meant_as_code(text: str, number: int) -> bool:
+    """Any other line above the first code is a title or a name."""
+    if (start := _PRINTED_CODE.match(text)) and re.search(r"\d|-", start[0]):
+        return True  # Even if it is mistyped.
+    try:
+        return number <= _MOST_TITLE_LINES and bool(Question.from_code(text))
+    except InputError:
+        return False

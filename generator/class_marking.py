@@ -11,15 +11,11 @@ from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.gradebook import analysis, exports
+from boostdrill.answer_keys.gradebook.overrides import COLUMNS as OVERRIDE_COLUMNS
+from boostdrill.answer_keys.gradebook.overrides import apply_overrides
 from boostdrill.answer_keys.gradebook.papers import Entry, Key
 from boostdrill.answer_keys.gradebook.responses import read_responses
-from boostdrill.answer_keys.gradebook.results import (
-    OVERRIDE_COLUMNS,
-    Result,
-    apply_overrides,
-    mark_class,
-    to_review,
-)
+from boostdrill.answer_keys.gradebook.results import Result, mark_class, to_review
 from boostdrill.answer_keys.grading import Grade
 from boostdrill.answer_keys.key_file import load_key
 from boostdrill.answer_keys.output_files import refuse_to_overwrite, safe_names, write_files
@@ -81,7 +77,7 @@ def write_gradebook(
     remarks += to_review(results)
     title = key.title or "Boosting exercises"
     files = {
-        output / "marks.csv": exports.marks_table(results),
+        output / "marks.csv": exports.marks_table(results),  # The first is the last to appear.
         output / "moodle-grades.csv": exports.moodle_grades(key, results, title),
         output / "canvas-grades.csv": exports.canvas_grades(key, results, title),
         output / "review.csv": exports.review_table(remarks),

@@ -280,6 +280,8 @@ def test_a_missing_font_is_named(monkeypatch):
         (PLAN.replace("line-search", "stagewise"), "name one family"),
         (PLAN.replace("5", "nan"), "points must be"),
         (PLAN.replace("true", '"yes"'), "same must be true or false"),
+        (PLAN + '[[Question]]\nfamily = "omp"', "'question' is given twice"),
+        (PLAN.replace('"Midterm"', "“Midterm”"), "left double quotation mark"),
         (PLAN + 'trap = "none"', "Unknown trap"),
         (PLAN + 'from = "absent.json"', "question 2: absent.json"),
     ],

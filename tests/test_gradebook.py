@@ -95,6 +95,28 @@ def test_an_override_survives_a_second_run(key):
     assert "row 3: points must be a number from 0 to 2.5" in mark(key, ANSWERS, "--force").stderr
 
 
+def override(key, row):
+    (key.parent / "mine.csv").write_text(f"student,question,part,points,note\n{row}\n")
+    return mark(key, ANSWERS, "--overrides", key.parent / "mine.csv")
+
+
+@pytest.mark.parametrize("start", ['008,1,beta,"1,5"', "8.0,1.0,beta,1.5E+00", "'008,Q1,a,1.5"])
+def test_overrides_as_people_type_them(key, start):
+    override(key, f"{start},Right method, wrong sum")
+    assert totals(key)["008"] == "4"
+    assert "Right method, wrong sum" in (key.parent / "out/feedback/008.html").read_text("utf-8")
+
+
+def test_a_bare_decimal_comma_does_not_round_an_override_down(key):
+    assert "row 2: The points could be 1 or 1,5" in override(key, "008,1,beta,1,5").stderr
+
+
+def test_rows_that_name_nobody_do_not_go_to_student_zero(key):
+    key.write_text(key.read_text().replace('"010"', '"000"'))
+    mark(key, [row[1:] for row in ANSWERS])
+    assert totals(key) == {"007": "5", "008": "2.5", "'=cmd": "0", "000": ""}
+
+
 @pytest.mark.parametrize(("counts", "total"), [("best", "2.5"), ("first", "0"), ("last", "0")])
 def test_which_attempt_counts(key, counts, total):
     mark(

@@ -46,6 +46,7 @@ def test_tables_as_people_save_them_give_one_problem(read, text):
         ("town,price\nnorth,2\n", "row 2, column 'town': 'north' is not a number.*columns="),
         ("size,price\n1,2\n3,4,5\n", "row 3: '5' stands in column 3"),
         (",size,price\n1,1,2\n2,3,4\nTotal,4,6\n", "column 1, which has no name"),
+        ("town,price\nnorth,2\nTotal,2\n", "row 3: this is a total"),
         ("size,size,price\n1,2,3\n", "two columns are 'size'"),
         ("size,prize\n1,2\n", "Did you mean 'prize'"),
         ("size,price\n", "no data"),

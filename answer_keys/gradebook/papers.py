@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
+from boostdrill.answer_keys.roster import loose_id
+
 Entry: TypeAlias = Mapping[str, Any]
 
 
@@ -60,8 +62,8 @@ class Key:
                 self.students.setdefault(entry["student"], {})
         self.is_bank = any("gaps" in entry for entry in key["questions"])
         self._positions = {label: at for at, label in enumerate(self.entries, 1)}
-        spellings = Counter(map(_loosely, self.students))
-        self._by_spelling = {_loosely(s): s for s in self.students if spellings[_loosely(s)] == 1}
+        spellings = Counter(map(loose_id, self.students))
+        self._by_spelling = {loose_id(s): s for s in self.students if spellings[loose_id(s)] == 1}
 
     def number(self, entry: Entry) -> int:
         """A question's place on its paper."""
@@ -69,8 +71,4 @@ class Key:
 
     def student(self, written: str) -> str | None:
         """The roster's id, even where a spreadsheet has dropped its leading zeros."""
-        return written if written in self.students else self._by_spelling.get(_loosely(written))
-
-
-def _loosely(student: str) -> str:
-    return student.casefold().lstrip("'0")
+        return written if written in self.students else self._by_spelling.get(loose_id(written))

@@ -8,7 +8,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.gradebook.long_table import COLUMNS, read_long_table
 from boostdrill.answer_keys.gradebook.moodle_download import FIRST_RESPONSE, read_moodle_download
 from boostdrill.answer_keys.gradebook.papers import Key, Responses
-from boostdrill.answer_keys.input_files import Row, read_rows
+from boostdrill.answer_keys.input_files import Row, read_rows, table_name
 
 
 def column_names(row: Row) -> list[str]:
@@ -31,6 +31,6 @@ def read_responses(path: Path, key: Key) -> Responses:
             except InputError as error:
                 raise InputError(f"{path}: {error}") from error
     raise InputError(
-        f"{path} has no header row with the columns {', '.join(COLUMNS)}, "
+        f"{table_name(path)} has no header row with the columns {', '.join(COLUMNS)}, "
         "and is not a Moodle Responses download in English."
     )

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.gradebook.papers import Answered, Attempt, Entry, Key, Remark, Responses
-from boostdrill.answer_keys.gradebook.responses import column_names
-from boostdrill.answer_keys.grading import Grade, name_of_part, tidy
-from boostdrill.answer_keys.input_files import read_rows
+from boostdrill.answer_keys.grading import Grade, tidy
 from boostdrill.answer_keys.marking import Mark
 from boostdrill.answer_keys.policy import Verdict
 
 Grader: TypeAlias = Callable[[Entry, Mapping[str, str]], Grade]
 
-OVERRIDE_COLUMNS = ("student", "question", "part", "points", "note")
 # Days since 1900 for the years 2000 to 2099, which is what a spreadsheet makes of `1/6`.
 _DATE_SERIALS = range(36_526, 73_051)
 
@@ -151,45 +146,3 @@ def _doubt(part: Marked) -> str | None:
     if is_serial and part.mark.verdict is Verdict.WRONG:
         return "perhaps a date: a spreadsheet may have turned a fraction into this number"
     return None
-
-
-def apply_overrides(path: Path, key: Key, results: Sequence[Result]) -> int:
-    """Set points by hand, from rows that name a question by its number or label. Returns how many."""
-    rows = read_rows(path)
-    headers = [
-        at for at, row in enumerate(rows) if {"student", "part", "points"} <= set(column_names(row))
-    ]
-    if rows and not headers:
-        raise InputError(f"{path} needs a header row with {', '.join(OVERRIDE_COLUMNS)}.")
-    by_student = {result.student.casefold(): result for result in results}
-    body = rows[headers[0] + 1 :] if rows else []
-    for row in body:
-        fields = defaultdict(str, zip(column_names(rows[headers[0]]), row.cells, strict=False))
-        student = key.student(fields["student"]) or fields["student"].removeprefix("'")
-        try:
-            if student.casefold() not in by_student:
-                raise InputError(f"There is no student {student!r}.")
-            _override(by_student[student.casefold()].parts, fields)
-        except InputError as error:
-            raise InputError(f"{path}, row {row.number}: {error}") from error
-    return len(body)
-
-
-def _override(parts: list[Marked], fields: Mapping[str, str]) -> None:
-    wanted = (fields["question"] or fields["label"]).upper()
-    found = {
-        part.part: at
-        for at, part in enumerate(parts)
-        if wanted in (str(part.question), f"Q{part.question}", part.entry["label"])
-    }
-    if not found:
-        raise InputError(f"This student has no question {wanted!r}.")
-    at = found[name_of_part(list(found), fields["part"])]
-    points = fields["points"].replace(",", ".")
-    if not re.fullmatch(r"\d*\.?\d+", points) or float(points) > parts[at].most + 0.005:
-        raise InputError(f"points must be a number from 0 to {parts[at].most:g}, not {points!r}.")
-    if parts[at].override is not None:
-        raise InputError("An earlier row sets this part too.")
-    parts[at] = parts[at]._replace(
-        points=tidy(min(float(points), parts[at].most)), override=fields["note"]
-    )

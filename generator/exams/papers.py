@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.output_files import safe_names
-from boostdrill.answer_keys.roster import Student
+from boostdrill.answer_keys.roster import Student, loose_id
 
 Entry: TypeAlias = dict[str, Any]
 
@@ -48,10 +48,10 @@ def versions(stored: Sequence[Paper], copies: int) -> list[Paper]:
 def newcomers(stored: Sequence[Paper], students: Sequence[Student]) -> list[Paper]:
     listed = {student.id for student in students}
     known = {paper.id for paper in stored}
-    unlisted = {_loosely(paper.id): paper.id for paper in stored if paper.id not in listed}
+    unlisted = {loose_id(paper.id): paper.id for paper in stored if paper.id not in listed}
     new = [student for student in students if student.id not in known]
     for student in new:
-        if earlier := unlisted.get(_loosely(student.id)):
+        if earlier := unlisted.get(loose_id(student.id)):
             raise InputError(
                 f"The roster has the id {student.id} where this exam has {earlier}. "
                 "A spreadsheet may have changed the ids; restore them."
@@ -59,10 +59,6 @@ def newcomers(stored: Sequence[Paper], students: Sequence[Student]) -> list[Pape
     wanted = [paper.stem for paper in stored] + [f"{s.id} {s.name}" for s in new]
     stems = islice(safe_names(wanted), len(stored), None)
     return [Paper(student.id, student, stem, []) for student, stem in zip(new, stems, strict=True)]
-
-
-def _loosely(student_id: str) -> str:
-    return student_id.lstrip("0").casefold()
 
 
 def some(ids: Sequence[str]) -> str:

@@ -14,7 +14,7 @@ from boostdrill.answer_keys.input_files import read_text
 from boostdrill.generator import catalogue, sets
 from boostdrill.generator.conventions import CHOICES, LEVELS, Conventions, conventions_from
 from boostdrill.generator.formats import PAPERS
-from boostdrill.generator.problem_files import at, read_problems
+from boostdrill.generator.problem_files import at, read_problems, toml_advice, without_repeats
 
 T = TypeVar("T")
 
@@ -66,13 +66,14 @@ def read_plan(path: Path) -> Plan:
     text = read_text(path, 2**20)
     with at(str(path)):
         try:
-            table = _settings(tomllib.loads(text), _SETTINGS)
+            written = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
-            raise InputError(f"this is not valid TOML: {error}.") from error
+            raise InputError(
+                f"this is not valid TOML: {error}.{toml_advice(error, text)}"
+            ) from error
         except (RecursionError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
             raise InputError("a value is too long or too deeply nested.") from error
+        table = _settings(written, _SETTINGS)
         questions = table.get("question")
         if not questions or not isinstance(questions, list):
             raise InputError('a plan needs a [[question]], with a line such as family = "omp".')
@@ -115,7 +116,7 @@ def _slot(question: object, folder: Path) -> Slot:
 
 
 def _settings(table: Mapping[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
-    settings = {name.lower().replace("-", "_"): value for name, value in table.items()}
+    settings = without_repeats((name.lower().replace("-", "_"), v) for name, v in table.items())
     for name in settings:
         if name not in known and name in _SETTINGS:
             raise InputError(f"{name} is for the whole plan: move it above the first [[question]].")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from boostdrill.answer_keys.errors import InputError, unknown
-from boostdrill.answer_keys.input_files import Row, read_rows
+from boostdrill.answer_keys.input_files import Row, read_rows, table_name
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.problems import MOST_ROWS, exact_number
 
@@ -15,6 +15,7 @@ MOST_CELLS = 500_000
 
 # What pandas and readr call a column that had no name.
 _NO_NAME = re.compile(r"|Unnamed: \d+|\.\.\.\d+")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
 _SUMMARY_LABEL = re.compile(r"(grand )?total|sum|mean|average", re.I)
 _NUMBER_WITH_MARK = {
     mark: re.compile(
@@ -30,7 +31,7 @@ class Table:
 
     def __init__(self, path: Path, response: str) -> None:
         self.path = path
-        rows = [_trimmed(row) for row in read_rows(path)]
+        rows = [_trimmed(row) for row in read_rows(path, MOST_ROWS)]
         header = self._header(rows, response)
         self._rows = [r for r in rows if r.number > header.number and r.cells != header.cells]
         if not self._rows:
@@ -38,6 +39,7 @@ class Table:
         if len(self._rows) > MOST_ROWS:
             raise InputError(f"{path} has {len(self._rows):,} rows; the limit is {MOST_ROWS:,}.")
         self._positions = self._named_positions(header)
+        self._refuse_total()
         self.names = list(self._positions)
         self.response = self.require(response)
 
@@ -67,13 +69,14 @@ class Table:
 
     def _header(self, rows: Sequence[Row], response: str) -> Row:
         if not rows:
-            raise InputError(f"{self.path} is empty.")
+            raise InputError(f"{table_name(self.path)} is empty.")
         wanted = _folded(response)
         naming = [row for row in rows if wanted in map(_folded, row.cells)]
         header = max(naming or rows, key=lambda row: sum(map(bool, row.cells)))
         if not naming:
+            names = filter(None, header.cells[:30])
             raise InputError(
-                f"{self.path}: {unknown('column', response, filter(None, header.cells[:30]))} "
+                f"{table_name(self.path)}: {unknown('column', response, names)} "
                 "Name the response column with --response."
             )
         return header
@@ -98,6 +101,14 @@ class Table:
                     "Name that column or delete it."
                 )
         return positions
+
+    def _refuse_total(self) -> None:
+        """Its label may stand in a column that is not used, and then nothing else would tell."""
+        *others, last = self._column(0)
+        if _TOTAL.fullmatch(last) and last not in others:
+            raise InputError(
+                f"{self.path}, row {self._rows[-1].number}: this is a total. Delete the row."
+            )
 
     def _counts_rows(self, position: int) -> bool:
         return self._column(position) == [str(i + 1) for i in range(len(self._rows))]
