@@ -5,15 +5,13 @@ from random import Random
 
 import numpy as np
 import pytest
+from by_hand import ask
 from support import assert_matches, every_level, key_answers, sample, solver_cases
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator import catalogue, solving
-from boostdrill.generator.codes import Coded
+from boostdrill.generator import solving
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
 
 # Round 1 cuts at 7/2 and misses point 6; round 2 cuts at 13/2 and misses points 4 and 5.
 SEVEN = {"x": [1, 2, 3, 4, 5, 6, 7], "y": [1, 1, 1, -1, -1, 1, -1]}
@@ -21,10 +19,7 @@ TIED = {"x": list(range(10)), "y": [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]}
 
 
 def question(name, level="standard", conventions=DEFAULT, **problem):
-    family = catalogue.family(name)
-    made = Question.of(Coded(family, level, conventions, from_json(family.problem, problem)))
-    made.checked_entry()
-    return made
+    return ask(name, problem, level, conventions)
 
 
 def verdicts(asked, **answers):

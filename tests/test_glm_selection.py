@@ -1,23 +1,18 @@
 """Selection under a link function."""
 
 import pytest
+from by_hand import ask
 from support import key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.codes import Coded
-from boostdrill.generator.conventions import DEFAULT
 from boostdrill.generator.exercises.glm_selection import FAMILY
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
 
 # The mean is 2. Group 1 has the larger residual score, but leaving group 2 out costs more.
 POISSON = {"model": "poisson", "sizes": [1, 4, 2, 1], "totals": [5, 3, 6, 2]}
 
 
 def question(**problem):
-    made = Question.of(Coded(FAMILY, "standard", DEFAULT, from_json(FAMILY.problem, problem)))
-    made.checked_entry()
-    return made
+    return ask(FAMILY.name, problem)
 
 
 def test_a_poisson_step_on_which_the_methods_differ():

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from by_hand import ask
 from support import cases, key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
@@ -17,14 +18,6 @@ FOUR = {
     "y": [3, 4, 3],
     "learners": {"a": [1, 1, 0], "b": [1, 1, -1], "c": [0, 1, 0], "d": [1, 0, 1]},
 }
-
-
-def ask(name, data, level="standard"):
-    family = catalogue.family(name)
-    question = Question.of(Coded(family, level, DEFAULT, from_json(family.problem, data)))
-    question.checked_entry()
-    assert question.words.solution
-    return question
 
 
 def verdicts(question, **answers):

@@ -4,16 +4,14 @@ from collections import Counter
 from random import Random
 
 import pytest
+from by_hand import ask
 from support import assert_matches, every_level, key_answers, sample, solver_cases
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator import catalogue, solving
-from boostdrill.generator.codes import Coded
+from boostdrill.generator import solving
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
 from boostdrill.generator.solver import smoothers
 from boostdrill.generator.solver.smoother_spectrum import Spectrum
 
@@ -21,10 +19,7 @@ THREE = {"x": [1, 2, 3], "y": [6, 0, 12], "kernel": "uniform", "bandwidth": "3/2
 
 
 def question(name, level, **problem):
-    family = catalogue.family(name)
-    made = Question.of(Coded(family, level, DEFAULT, from_json(family.problem, problem)))
-    made.checked_entry()
-    return made
+    return ask(name, problem, level)
 
 
 def solve(conventions=DEFAULT, **changes):

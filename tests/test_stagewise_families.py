@@ -1,15 +1,11 @@
 """The stagewise families and robust-loss, on problems worked by hand."""
 
 import pytest
+from by_hand import ask
 from support import every_level, key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
-from boostdrill.generator.conventions import DEFAULT
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
 
 RUN = {"y": [8, 4, 2], "learners": {"a": [1, 1, 0], "b": [1, 0, 0]}, "stages": 3, "shrinkage": 0.5}
 BOUNDED = {
@@ -18,14 +14,6 @@ BOUNDED = {
     "bounds": [0, "1/2"],
 }
 OUTLIER = {"y": [1, 5, 2, 20], "learners": {"h": [1, 2, 1, 1]}, "loss": "huber", "delta": 2}
-
-
-def own(name, data, level="standard"):
-    family = catalogue.family(name)
-    question = Question.of(Coded(family, level, DEFAULT, from_json(family.problem, data)))
-    question.checked_entry()
-    assert question.words.solution
-    return question
 
 
 def wrong(question, mistake):
@@ -39,7 +27,7 @@ def wrong(question, mistake):
 
 def test_risk_curve():
     data = {"y": [2, 2, 0], "start": [1, 0, 1], "learners": {"h": [1, 1, 0]}, "shrinkage": "1/2"}
-    question = own("risk-curve", data)
+    question = ask("risk-curve", data)
     marks = question.grade({"curve": "1 - beta + beta^2/3"}).parts
     assert marks["curve"].verdict == "correct"
     assert list(key_answers(question).values())[1:] == ["3/2", "1/4", "3/4", "9/16"]
@@ -48,7 +36,7 @@ def test_risk_curve():
 
 def test_stagewise_run():
     """The residuals are (5, 1, 2), (5/2, 1, 2) and (5/4, 1, 2)."""
-    question = own("stagewise-run", RUN)
+    question = ask("stagewise-run", RUN)
     assert list(key_answers(question).values()) == ["a", "3", "b", "b", "(3, 15/4)", "35/32"]
     assert wrong(question, "step-for-total")["coefficients"] == "(3, 5/4)"
     assert wrong(question, "forgot-shrinkage")["step_1"] == "6"
@@ -58,14 +46,14 @@ def test_stagewise_run():
 
 def test_best_subset():
     learners = {"a": [1, 1, 0], "b": [1, 1, -1], "c": [0, 1, 0], "d": [1, 0, 1]}
-    question = own("best-subset", {"y": [3, 4, 3], "learners": learners})
+    question = ask("best-subset", {"y": [3, 4, 3], "learners": learners})
     assert list(key_answers(question).values()) == ["C", "17/16", "F", "0", "17/16"]
     assert wrong(question, "greedy-is-best")["best_risk"] == "8/9"
 
 
 def test_constrained_step():
     """Free, a drops the sum of squares by 36 and b by 8; clipped, by 23/4 and 6."""
-    question = own("constrained-step", BOUNDED)
+    question = ask("constrained-step", BOUNDED)
     assert list(key_answers(question).values()) == ["b", "1/2", "19/3", "z"]
     assert wrong(question, "ignored-bounds")["beta"] == "6"
     assert wrong(question, "clipped-after-ranking")["risk"] == "51/8"
@@ -74,7 +62,7 @@ def test_constrained_step():
 
 def test_robust_loss():
     """With only the outlier clipped, 13 - 6 beta + 2 = 0."""
-    question = own("robust-loss", OUTLIER, "hard")
+    question = ask("robust-loss", OUTLIER, "hard")
     assert key_answers(question) == {
         "pseudo_residuals": "(1, 2, 2, 2)",
         "squared_beta": "33/7",
@@ -99,7 +87,7 @@ def test_robust_loss():
 )
 def test_a_problem_with_no_single_answer_is_refused(family, data, message):
     with pytest.raises(InputError, match=message):
-        own(family, data)
+        ask(family, data)
 
 
 @every_level

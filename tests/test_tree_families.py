@@ -1,15 +1,12 @@
 """The families of stumps, on problems worked by hand."""
 
 import pytest
+from by_hand import ask
 from support import cases, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
 from boostdrill.generator.solving import result
 
 PROBLEMS = {
@@ -34,12 +31,7 @@ PROBLEMS = {
 
 
 def question(name, changes=None, **conventions):
-    family = catalogue.family(name)
-    problem = from_json(family.problem, PROBLEMS[name] | (changes or {}))
-    made = Question.of(Coded(family, "standard", Conventions(**conventions), problem))
-    made.checked_entry()
-    assert made.words.stem and made.words.solution
-    return made
+    return ask(name, PROBLEMS[name] | (changes or {}), conventions=Conventions(**conventions))
 
 
 def key(made):
