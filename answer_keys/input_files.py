@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, StringIO
@@ -19,7 +20,9 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MOST_UNPACKED_BYTES = 500 * 2**20
 _DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
 _SAMPLE_ROWS = 200
-_INVISIBLE = "\u200b\ufeff"  # From a web page, and from a file that was pasted onto another.
+# Web pages and joined files leave invisible marks, and ="007" keeps Excel from reading a number.
+_WRAPPING = re.compile("[\u200b\ufeff=]")
+_WRAPPED = re.compile('[\u200b\ufeff]|^="(.*)"$')
 
 
 class Row(NamedTuple):
@@ -59,7 +62,7 @@ def read_rows(path: Path, most: int | None = None) -> list[Row]:
     `most` only spares reading a file far past the caller's limit, as titles and headers count here.
     """
     table = _sheet(path) if _is_workbook(path) else _delimited(path)
-    rows = (Row(number, [*map(_bare, cells)]) for number, cells in enumerate(table, 1) if cells)
+    rows = (Row(number, _bare(cells)) for number, cells in enumerate(table, 1) if cells)
     found = list(islice((row for row in rows if any(row.cells)), most and 3 * most))
     if most and len(found) == 3 * most:
         raise InputError(f"{path} has more than the limit of {most:,} rows.")
@@ -75,10 +78,10 @@ def _is_workbook(path: Path) -> bool:
     return path.suffix.lower() in SPREADSHEETS
 
 
-def _bare(cell: str) -> str:
-    text = cell.strip().strip(_INVISIBLE).strip()
-    # ="007" is how exports keep Excel from taking text for a number or a date.
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+def _bare(cells: list[str]) -> list[str]:
+    if _WRAPPING.search("".join(cells)):  # Seldom, and a large table has millions of cells.
+        cells = [_WRAPPED.sub(r"\1", cell.strip()) for cell in cells]
+    return [*map(str.strip, cells)]
 
 
 def _delimited(path: Path) -> Iterator[list[str]]:

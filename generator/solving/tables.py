@@ -71,7 +71,9 @@ class Table:
         if not rows:
             raise InputError(f"{table_name(self.path)} is empty.")
         wanted = _folded(response)
-        naming = [row for row in rows if wanted in map(_folded, row.cells)]
+        # Looking at whole rows first spares folding every number of a large table.
+        likely = (row for row in rows if wanted in _folded("".join(row.cells)))
+        naming = [row for row in likely if wanted in map(_folded, row.cells)]
         header = max(naming or rows, key=lambda row: sum(map(bool, row.cells)))
         if not naming:
             names = filter(None, header.cells[:30])
@@ -140,12 +142,13 @@ class Table:
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", name.strip().casefold())
+    return " ".join(name.casefold().replace("_", " ").split())
 
 
 def _trimmed(row: Row) -> Row:
-    last = max(position for position, cell in enumerate(row.cells) if cell)
-    return Row(row.number, row.cells[: last + 1])
+    while not row.cells[-1]:
+        row.cells.pop()
+    return row
 
 
 def _are_labels(cells: Sequence[str]) -> bool:
