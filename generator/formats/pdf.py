@@ -25,6 +25,8 @@ _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWID
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _FORMULA_OR_TEXT = re.compile(r'\$(.+?)\$|#(?:raw\()?"(.*?)"\)?;')
 _BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
+_TALL = re.compile(r"mat\(|display\(|frac\([^$]*frac\(")
+_BEYOND_LATIN = re.compile("[^\0-\u017f]")
 _SURELY_FITS_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 9, 1.1
 
 
@@ -75,7 +77,8 @@ class _Typst:
         cells = ", ".join([f"[{cell}]" for row in rows for cell in row])
         columns = zip(*rows, strict=True)
         ems = sum([max(map(self._cell_ems, column)) + _COLUMN_GAP_EMS for column in columns])
-        return _fitted(f"datatable(({', '.join(alignments)},), {cells})", ems)
+        height = "" if _TALL.search(cells) else ", even: true"
+        return _fitted(f"datatable(({', '.join(alignments)},), {cells}{height})", ems)
 
     def _cell_ems(self, cell: str) -> float:
         pieces = _FORMULA_OR_TEXT.findall(cell)
@@ -107,7 +110,7 @@ def _prints(character: str, fonts: Literal["built-in", "installed"]) -> bool:
 
 
 def _beyond_built_in_fonts(text: str) -> list[str]:
-    return [c for c in sorted(set(text)) if c > "\u017f" and not _prints(c, "built-in")]
+    return [c for c in sorted(set(_BEYOND_LATIN.findall(text))) if not _prints(c, "built-in")]
 
 
 def _script(character: str) -> str:
@@ -158,4 +161,4 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     }
     # Tags serve screen readers, but would nearly treble the size of what is printed in bulk.
     tagged = sheet.student is None and len(sheet.questions) <= _MOST_TAGGED
-    return {path: typeset(render(_LAYOUT, values), tagged=tagged)}
+    return {path: typeset(render(_LAYOUT, values | {"tagged": tagged}), tagged=tagged)}
