@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real, approximate
 from boostdrill.answer_keys.parts import Value, entries
-from boostdrill.answer_keys.rationals import Q, magnitude
+from boostdrill.answer_keys.rationals import Q, magnitude, power_of_ten
 
 SIGNIFICANT_DIGITS = 3
 _NOISE = Q(1, 10**6)
@@ -44,7 +44,7 @@ def judge(typed: Number, key: Real) -> Verdict:
         digits = magnitude(value) - typed.last_digit + 1
         for kept in range(digits, SIGNIFICANT_DIGITS - 1, -1):
             place = typed.last_digit + digits - kept
-            if (value / Q(10) ** place).denominator != 1:
+            if (value / power_of_ten(place)).denominator != 1:
                 break
             if value in shortenings(target, place):
                 return Verdict.CORRECT
@@ -60,14 +60,13 @@ def judge(typed: Number, key: Real) -> Verdict:
     return Verdict.IMPRECISE if near else Verdict.WRONG
 
 
-def shortenings(value: Q, place: int, *, cut: bool = True) -> set[Q]:
-    """`value` rounded (a tie both ways) or cut towards zero at the digit worth 10**place."""
-    unit = Q(10) ** place if value >= 0 else -(Q(10) ** place)
+def shortenings(value: Q, place: int, *, cut: bool = True) -> list[Q]:
+    """`value` rounded (a tie both ways) or cut at the digit worth 10**place, nearest zero first."""
+    unit = power_of_ten(place) if value >= 0 else -power_of_ten(place)
     scaled = value / unit
-    whole = scaled.numerator // scaled.denominator
-    twice_rest = 2 * (scaled - whole)
-    found = {whole * unit} if cut or twice_rest <= 1 else set()
-    return found | {(whole + 1) * unit} if twice_rest >= 1 else found
+    whole, rest = divmod(scaled.numerator, scaled.denominator)
+    found = [whole * unit] if cut or 2 * rest <= scaled.denominator else []
+    return [*found, (whole + 1) * unit] if 2 * rest >= scaled.denominator else found
 
 
 def passes_for(value: Value, key: Value) -> bool:
@@ -86,4 +85,4 @@ def _passes_for(value: Q, key: Q) -> bool:
     if value == key:
         return True
     ours, theirs = (shortenings(x, magnitude(x) - SIGNIFICANT_DIGITS + 1) for x in (value, key))
-    return not ours.isdisjoint(theirs)
+    return any(short in theirs for short in ours)

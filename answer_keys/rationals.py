@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import add, mul, neg, sub
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ else:
     # The elements of SymPy's QQ, without an import that takes longer than most commands.
     from gmpy2 import mpq as Q
 
-__all__ = ["ONE", "ZERO", "Mat", "Q", "Vec", "decimal_places", "decimal_text", "magnitude"]
+__all__ = ["Q"]
 
 ZERO, ONE = Q(0), Q(1)
 
@@ -81,11 +82,16 @@ class Mat(tuple[Vec, ...]):
         return Mat(map(Vec, zip(*self, strict=True)))
 
 
+@lru_cache(maxsize=256)
+def power_of_ten(exponent: int) -> Q:
+    return Q(10) ** exponent
+
+
 def magnitude(value: Q) -> int:
     """The power of ten of the first significant digit of a non-zero value."""
     size = abs(value)
     power = len(str(size.numerator)) - len(str(size.denominator))
-    return power if size >= Q(10) ** power else power - 1
+    return power if size >= power_of_ten(power) else power - 1
 
 
 def decimal_places(value: Q) -> int | None:
@@ -100,8 +106,8 @@ def decimal_places(value: Q) -> int | None:
 def decimal_text(value: Q, places: int) -> str:
     """`value` rounded to `places` decimals, halves away from zero."""
     places = max(places, 0)
-    scaled = abs(value) * 10**places + Q(1, 2)
-    units = scaled.numerator // scaled.denominator
+    top, bottom = int(value.numerator), int(value.denominator)
+    units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
     digits = str(units).rjust(places + 1, "0")
     text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
-    return f"-{text}" if value < 0 and units else text
+    return f"-{text}" if top < 0 and units else text

@@ -84,24 +84,27 @@ def mathml(tex: str, display: bool = False) -> str:
 
 
 class HtmlWriter:
-    """Markdown as HTML, with each formula as `math` spells it."""
+    """Markdown as HTML, with each formula as `math` spells it. `polish` sees what lies between."""
 
-    def __init__(self, math: Callable[[str, bool], str]) -> None:
+    def __init__(
+        self, math: Callable[[str, bool], str], polish: Callable[[str], str] = str
+    ) -> None:
         # Variants of a family share most formulas, and the words up to the next one.
         self._math = lru_cache(maxsize=8192)(math)
+        self._polish = lru_cache(maxsize=8192)(polish)
         self._stretch = lru_cache(maxsize=8192)(self._formula_and_words)
 
     def __call__(self, markdown: str, *, inline: bool = False) -> str:
         """`inline` drops a lone paragraph's tags."""
         before, *stretches = _MARKDOWN.html(markdown).split(_MATH_OPENS)
-        text = (before + "".join(map(self._stretch, stretches))).strip()
+        text = (self._polish(before) + "".join(map(self._stretch, stretches))).strip()
         is_paragraph = inline and text.startswith("<p>") and text.find("</p>") == len(text) - 4
         return text[3:-4] if is_paragraph else text
 
     def _formula_and_words(self, stretch: str) -> str:
         formula, _, words = stretch.partition("</span>")
         kind, _, tex = formula.partition('">')
-        return self._math(html.unescape(tex).strip(), kind == "display") + words
+        return self._math(html.unescape(tex).strip(), kind == "display") + self._polish(words)
 
 
 to_html = HtmlWriter(mathml)

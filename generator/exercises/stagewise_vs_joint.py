@@ -13,7 +13,8 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_search
-from boostdrill.generator.solver.linear import are_independent, combine, gram, least_squares
+from boostdrill.generator.solver.linear import are_independent, gram, least_squares
+from boostdrill.generator.solver.subset_fits import left_by
 from boostdrill.generator.work import Work
 
 
@@ -37,25 +38,22 @@ class _Fits:
         self._r, self._learners = r, learners
         self.pair = [h for h in learners if h in (first, second)]
         steps, later = _stage(r, learners).steps, _stage(r, learners, first).steps[second]
-        self.separate = self._spread({h: steps[h].beta for h in self.pair})
-        self.frozen = self._spread({first: steps[first].beta, second: later.beta})
+        self.separate = learners.spread({h: steps[h].beta for h in self.pair})
+        self.frozen = learners.spread({first: steps[first].beta, second: later.beta})
         self._left: dict[Vec, Vec] = {}
 
     @cached_property
     def refit(self) -> Vec:
         """Most draws are turned away before this is needed."""
-        fit = least_squares(tuple([self._learners[h] for h in self.pair]), self._r)
-        weights = self._spread(dict(zip(self.pair, fit.coefficients, strict=True)))
+        fit = least_squares(self._learners.columns(self.pair), self._r)
+        weights = self._learners.spread(dict(zip(self.pair, fit.coefficients, strict=True)))
         self._left[weights] = fit.residual
         return weights
 
     def left_by(self, weights: Vec) -> Vec:
         if (left := self._left.get(weights)) is None:
-            left = self._left[weights] = self._r - combine(weights, [*self._learners.values()])
+            left = self._left[weights] = left_by(self._r, self._learners, weights)
         return left
-
-    def _spread(self, fit: Mapping[Name, Q]) -> Vec:
-        return Vec([fit.get(h, ZERO) for h in self._learners])
 
 
 # Each mistake works the same problem again, so what it cannot change is remembered.

@@ -61,7 +61,7 @@ class Composer:
         self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
-        self._to_html = HtmlWriter(self.math)
+        self._to_html = HtmlWriter(self.math, self.polish)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         if len(self.title) > LONGEST_TITLE:
@@ -82,8 +82,6 @@ class Composer:
 
     def polish(self, html: str) -> str:
         """The systems' own styles leave a table without rules or room."""
-        if "<table>" not in html:
-            return html
         html = html.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
         html = html.replace("<td>", '<td style="">').replace("<th>", '<th style="">')
         for cell in ('<td style="', '<th style="'):
@@ -211,7 +209,7 @@ class Composer:
         ]
 
     def _html(self, markdown: str, inline: bool = False) -> str:
-        return self.polish(self._to_html(markdown, inline=inline))
+        return self._to_html(markdown, inline=inline)
 
     @staticmethod
     def _say(block: str, **values: Any) -> str:

@@ -68,10 +68,9 @@ class _Items(Composer):
 
     def polish(self, html: str) -> str:
         """The schema has no `style`. OpenOlat knows this class, and the style sheet tells others."""
-        if "<table>" in html:
-            html = html.replace("<table>", '<table class="b_grid">')
-            for cell in ("<td", "<th"):
-                html = html.replace(f'{cell} style="text-align: ', f'{cell} align="')
+        html = html.replace("<table>", '<table class="b_grid">')
+        for cell in ("<td", "<th"):
+            html = html.replace(f'{cell} style="text-align: ', f'{cell} align="')
         return html
 
     def is_typed(self, question: Question, gap: Gap) -> bool:

@@ -140,7 +140,7 @@ def _shortened(value: Real, digit_counts: Iterable[int], *, cut: bool = True) ->
     first = magnitude(exact)
     for digits in digit_counts:
         places = digits - 1 - first
-        for short in sorted(shortenings(exact, -places, cut=cut), reverse=exact > 0):
+        for short in reversed(shortenings(exact, -places, cut=cut)):
             text = decimal_text(short, places)
             if places > 0 and len(text.replace(".", "").lstrip("-0")) > digits:
                 texts.append(text[:-1].rstrip("."))  # 0.9996 to three digits is 1.00.
