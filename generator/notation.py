@@ -50,7 +50,7 @@ def _rational(value: Q) -> str:
 
 
 def _vector(value: Iterable[Any]) -> str:
-    return _bracketed(", ".join([str(tex(entry)) for entry in value]).replace("\\frac", "\\tfrac"))
+    return _bracketed(", ".join(map(str, map(tex, value))).replace("\\frac", "\\tfrac"))
 
 
 def _matrix(value: Mat) -> str:
@@ -88,7 +88,7 @@ def _factors(summand: Summand) -> str:
 
 
 def _slashed(text: str) -> str:
-    return _STACKED.sub(lambda stacked: f"{stacked[1]}/{stacked[2]}", text)
+    return _STACKED.sub(lambda s: f"{s[1]}/{s[2]}", text) if "frac" in text else text
 
 
 def _bracketed(text: str) -> str:
@@ -198,6 +198,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         tex, factor, power, added, squares, products, dot, combination, over, decimal, and_decimal,
-        math, listed, plain,
+        math, listed, plain, any,
     )
 }  # fmt: skip

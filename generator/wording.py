@@ -34,6 +34,14 @@ def _form(source: Template, kind: Kind, shape: tuple[int, ...], names: tuple[str
     return render(source.name or "", {"kind": kind, "shape": shape, "names": names}, "form")
 
 
+@lru_cache(maxsize=4096)
+def _block_for(source: Template, block: str) -> tuple[str, dict[str, int]]:
+    """The block `ask_beta_2`, or else `ask_beta` with k = 2."""
+    stem, _, index = block.rpartition("_")
+    is_indexed = block not in source.blocks and index.isdigit() and stem in source.blocks
+    return (stem, {"k": int(index)}) if is_indexed else (block, {})
+
+
 def family_title(family_name: str) -> str:
     return render(f"families/{family_name}.md.j2", {}, "title")
 
@@ -44,7 +52,7 @@ class Wording:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._file = f"families/{question.family.name}.md.j2"
-        source = template(self._file)
+        source = self._source = template(self._file)
         self._blocks = source.blocks
         names = tuple(getattr(question.problem, "learners", None) or ())
         self._fixed = _fixed_texts(source, question.conventions, question.level, names)
@@ -133,12 +141,9 @@ class Wording:
         return option if type(option) is str else notation.math(option)
 
     def _for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
-        """The block `ask_beta_2`, or else `ask_beta` with k = 2."""
-        block = f"{prefix}_{part.name}"
-        stem, _, index = block.rpartition("_")
-        if block not in self._blocks and index.isdigit() and stem in self._blocks:
-            return self._say(stem, k=int(index), **values)
-        return self._say(block, **values) if required or block in self._blocks else ""
+        block, index = _block_for(self._source, f"{prefix}_{part.name}")
+        is_said = required or block in self._blocks
+        return self._said(self._file, block, values | index) if is_said else ""
 
     def _say(self, block: str, /, **values: Any) -> str:
         return self._said(self._file, block, values)

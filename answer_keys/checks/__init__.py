@@ -46,13 +46,21 @@ def check_entry(entry: Data, conventions: Mapping[str, str], expected: Expected)
 
 def _floats(data: Any) -> Any:
     """Problem JSON with exact numbers as floats and lists of them as arrays."""
+    if isinstance(data, str):
+        return _float_or_word(data)
     if isinstance(data, dict):
         return {name: _floats(value) for name, value in data.items()}
-    if isinstance(data, list):
-        items = [_floats(item) for item in data]
-        rows = all(isinstance(item, np.ndarray) and len(item) == len(items[0]) for item in items)
-        return np.array(items) if rows or isinstance(items[0], float) else items
-    return _float(data) if isinstance(data, str) and data.lstrip("-")[:1].isdigit() else data
+    if not isinstance(data, list):
+        return data
+    items = list(map(_floats, data))
+    is_array = not items or isinstance(items[0], float)
+    is_array = is_array or all(isinstance(i, np.ndarray) and len(i) == len(items[0]) for i in items)
+    return np.array(items) if is_array else items
+
+
+@lru_cache(maxsize=4096)
+def _float_or_word(text: str) -> float | str:
+    return _float(text) if text.lstrip("-")[:1].isdigit() else text
 
 
 @lru_cache(maxsize=4096)

@@ -15,12 +15,17 @@ from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_search
 from boostdrill.generator.solver.linear import are_independent, gram, least_squares
 from boostdrill.generator.solver.subset_fits import left_by
-from boostdrill.generator.work import Work
+from boostdrill.generator.work import Unsuitable, Work
+
+_LARGEST_DETERMINANT = 4  # Past this, two learners' fits nearly always have large denominators.
 
 
 def draw(dice: Dice) -> Problem:
     n, count = dice.by_level((3, 2), (dice.size(3, 4, 5), 2), (5, 3))
-    learners = Learners.numbered(dice.shuffled(shared.draw_overlapping(dice, n, count)))
+    a, b, *third = shared.draw_overlapping(dice, n, count)
+    if not third and (a @ a) * (b @ b) - (a @ b) ** 2 > _LARGEST_DETERMINANT:
+        raise Unsuitable
+    learners = Learners.numbered(dice.shuffled([a, b, *third]))
     y = dice.vector(n, *dice.by_level((-6, 9), (-7, 10), (-6, 9)))
     return Problem(y, shared.draw_start(dice, n, zero=dice.level != "hard"), learners)
 

@@ -10,6 +10,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from io import BytesIO
 from itertools import zip_longest
 from math import lcm
 from pathlib import Path
@@ -40,14 +41,16 @@ _MATH_OR_EMOTICON = re.compile(
 
 def bank(sheet: Sheet, path: Path) -> Written:
     cloze, gaps = _Cloze(sheet), {}
-    pieces = [b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n']
+    quiz = BytesIO()
+    quiz.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
     for group in cloze.groups():
-        pieces.append(_category(cloze.title, group.title).encode())
+        quiz.write(_category(cloze.title, group.title).encode())
         for question, _ in group.members:
             asked = split(question.parts)
-            pieces.append(cloze.xml(question, asked, group).encode())
+            quiz.write(cloze.xml(question, asked, group).encode())
             gaps[question.label] = cloze.records(question, asked)
-    return Written({path: b"".join([*pieces, b"</quiz>\n"])}, gaps)
+    quiz.write(b"</quiz>\n")
+    return Written({path: quiz.getvalue()}, gaps)
 
 
 class _Cloze(Composer):
@@ -59,6 +62,7 @@ class _Cloze(Composer):
         lengths = [len(text) for key in keys for text in spellings.stated(key)]
         # A box is as wide as its longest alternative, so every box gets one of the same length.
         self._filler = "~%0%" + "x" * max([spellings.BOX_WIDTH, *lengths])
+        self._hints = lru_cache(maxsize=64)(self._hint_fields)
         self._weights: dict[str, int] = {}
         self._feedback: dict[str, str] = {}
 
@@ -69,6 +73,7 @@ class _Cloze(Composer):
         self._feedback = {}
         text = self.question(question, asked)
         solution = self.solution(question, asked, lambda mistake: mistake.name in self._feedback)
+        hints = self._hints(*[(a.letter, *question.words.hints(a.part)) for a in asked])
         family = question.family.name
         tags = dict.fromkeys([family, catalogue.topic_of(family), question.level])
         return (
@@ -76,7 +81,7 @@ class _Cloze(Composer):
             f"<idnumber>{question.label}</idnumber>\n"
             f"{_field('questiontext', text, _files(self.pictures(question, True)))}"
             f"{_field('generalfeedback', solution, _files(self.pictures(question, False)))}"
-            f"<penalty>0.3333333</penalty>\n{self._hints(question, asked)}"
+            f"<penalty>0.3333333</penalty>\n{hints}"
             f"<tags>{''.join([f'<tag><text>{escape(tag)}</text></tag>' for tag in tags])}</tags>"
             "</question>\n"
         )
@@ -95,7 +100,7 @@ class _Cloze(Composer):
             body = self._check_boxes(question, gap)
         else:
             body = self._number(question, gap) if gap.keys else self._dropdown(question, gap)
-        if len(body.encode()) > _LONGEST_GAP_BYTES:
+        if 4 * len(body) > _LONGEST_GAP_BYTES and len(body.encode()) > _LONGEST_GAP_BYTES:
             raise InputError(
                 f"{question.family.name}, part {gap.part.name}: the answers and their feedback "
                 f"are longer than the {_LONGEST_GAP_BYTES:,} bytes that a Moodle gap holds."
@@ -114,9 +119,9 @@ class _Cloze(Composer):
         right, accepted = _right_alternatives(key)
         pieces = [right]
         for number, cause in causes.items():
-            for text in spellings.usual(number) if cause else ():
-                if cause and text not in accepted:
-                    pieces += "~%0%", text, hedge, self._told(question, cause)
+            if cause and (texts := [t for t in spellings.usual(number) if t not in accepted]):
+                feedback = hedge + self._told(question, cause)
+                pieces += "~%0%", f"{feedback}~%0%".join(texts), feedback
         return "".join(pieces) + self._filler
 
     def _dropdown(self, question: Question, gap: Gap) -> str:
@@ -147,15 +152,12 @@ class _Cloze(Composer):
             self._feedback[mistake] = _pop_up(question.words.feedback(mistake))
         return self._feedback[mistake]
 
-    def _hints(self, question: Question, asked: Sequence[Asked]) -> str:
+    def _hint_fields(self, *by_part: tuple[str, ...]) -> str:
         """Moodle's hints belong to the whole question, so each holds one hint for every part."""
-        by_part = [
-            [f"**({item.letter})** {hint}" for hint in question.words.hints(item.part)]
-            for item in asked
-        ]
+        lettered = [[f"**({letter})** {hint}" for hint in hints] for letter, *hints in by_part]
         return "".join(
             _field("hint", "".join(map(self.html, filter(None, hints))), "<shownumcorrect/>")
-            for hints in zip_longest(*by_part)
+            for hints in zip_longest(*lettered)
         )
 
 
