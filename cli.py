@@ -375,9 +375,8 @@ def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
 def main() -> None:
     # Imports and drawing make many objects and few cycles, so frequent collection only costs time.
     gc.set_threshold(600_000, 50, 100)
-    # Tiny matrices and one run of pages give NumPy's and Typst's threads nothing to do but spin.
-    for threads in ("OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
-        os.environ.setdefault(threads, "1")
+    # The checker's matrices are tiny, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         commands()
     finally:
