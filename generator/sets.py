@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.answer_keys.key_file import key_bytes
 from boostdrill.answer_keys.output_files import refuse_to_overwrite, write_files
 from boostdrill.generator import catalogue, formats
@@ -15,7 +15,7 @@ from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import LEVELS, Conventions
 from boostdrill.generator.drawing import Labeller, Request, draw_questions
 from boostdrill.generator.family import Family
-from boostdrill.generator.problem_files import at, read_problems
+from boostdrill.generator.problem_files import read_problems
 from boostdrill.generator.problems import from_json
 from boostdrill.generator.question import Question
 
@@ -157,14 +157,12 @@ def publish(
         raise InputError("An answers file holds codes, which open the solutions: add --self-check.")
     if blank and output and blank in (output, key, formats.solutions_path(output)):
         raise InputError(f"{blank} is one of the set's own files. Give --blank another name.")
-    questions = progress(labelled(_ordered(order), order.seed))
+    count, ordered = _ordered(order)
+    formats.check_limits(format_name, look.title, count)
+    questions = progress(labelled(ordered, order.seed))
     path, files, messages = output or Path("standard-output"), {}, list[str]()
     if blank or format_name != "json":
         questions = list(questions)
-    if blank:
-        from boostdrill.generator.answers_file import blank_answers
-
-        files[blank] = blank_answers(questions).encode()
     if format_name == "json":
         files[path] = key_bytes(order.seed, (question.checked_entry() for question in questions))
     else:
@@ -178,6 +176,10 @@ def publish(
             messages += written.notes
         else:
             files |= formats.document(format_name, sheet, path, solutions=False)
+    if blank:
+        from boostdrill.generator.answers_file import blank_answers
+
+        files[blank] = blank_answers(questions).encode()
     printed = b"" if output else files.pop(path)
     if kept := write_files(files, force=force, key=key):
         messages.append(f"The key that was there is kept as {kept}.")
@@ -185,15 +187,19 @@ def publish(
     return printed, [f"Wrote {', '.join(shown)}.", *messages] if shown else messages
 
 
-def _ordered(order: Order) -> Iterator[Question]:
+def _ordered(order: Order) -> tuple[int, Iterable[Question]]:
+    """How many questions there will be, before any is drawn, and the questions."""
     families, count, seed, level, trap, source, conventions = order
     if source is None:
-        return drawn(families, count or 1, seed, level, trap, conventions)
+        count = count or 1
+        size = count * len(families_for(families, trap))
+        return size, drawn(families, count, seed, level, trap, conventions)
     if trap or count not in (None, 1):
         raise InputError(
             "--from asks each problem of the file once, so -n and --trap do not apply."
         )
-    return own_questions(families, source, level, conventions)
+    own = list(own_questions(families, source, level, conventions))
+    return len(own), own
 
 
 def _sheet(

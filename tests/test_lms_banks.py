@@ -195,8 +195,6 @@ def test_a_title_stays_text():
         roots = [etree.fromstring(text) for name, text in files.items() if name.endswith(".xml")]
         titles = [text for root in roots for text in root.xpath("//@title")]
         assert any(text.startswith('/A&B <i>"x" ]]> 1/2') for text in titles)
-    with pytest.raises(InputError, match="at most 200"):
-        export("moodle", [step()], title="x" * 201)
 
 
 def test_tex_holds_nothing_that_a_system_misreads():

@@ -7,6 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from boostdrill.answer_keys.errors import InputError
+
 if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
@@ -20,6 +22,7 @@ BANKS = {
 }
 FORMATS = (*SHEETS, "json", *BANKS)
 PAPERS = ("a4", "letter")
+_MOST_IN_A_PDF, _LONGEST_BANK_TITLE = 1_000, 200
 
 
 class Sheet(NamedTuple):
@@ -48,6 +51,17 @@ class Written(NamedTuple):
     """By label, what each gap of an LMS question stands for. It goes into the key."""
     notes: Sequence[str] = ()
     """What the instructor should know, such as that a bank had to be split."""
+
+
+def check_limits(format_name: str, title: str, questions: int) -> None:
+    if format_name == "pdf" and questions > _MOST_IN_A_PDF:
+        raise InputError(
+            f"A PDF holds at most {_MOST_IN_A_PDF:,} questions. Write HTML or LaTeX instead."
+        )
+    if format_name in BANKS and len(" ".join(title.split())) > _LONGEST_BANK_TITLE:
+        raise InputError(
+            f"The title of a question bank has at most {_LONGEST_BANK_TITLE} characters."
+        )
 
 
 def solutions_path(path: Path) -> Path:

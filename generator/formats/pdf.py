@@ -17,7 +17,7 @@ from boostdrill.generator.formats.typst_math import string, text_ems, typst_math
 from boostdrill.generator.markup import convert
 from boostdrill.generator.templating import render
 
-MOST_QUESTIONS, _MOST_TAGGED = 1_000, 50
+_MOST_TAGGED = 50
 _LAYOUT = "layouts/sheet.typ.j2"
 _TEXT_FONTS, _MATH_FONT = '"New Computer Modern", "Libertinus Serif",', '"New Computer Modern Math"'
 _FIRST_SYMBOL = "\u2000"
@@ -148,10 +148,6 @@ def typeset(source: str, *, tagged: bool = False) -> bytes:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    if len(sheet.questions) > MOST_QUESTIONS:
-        raise InputError(
-            f"A PDF holds at most {MOST_QUESTIONS:,} questions. Write HTML or LaTeX instead."
-        )
     values = layout_values(sheet, _to_typst, solutions)
     svg = svg_figures(values["questions"])
     values |= {

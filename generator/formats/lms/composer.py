@@ -9,7 +9,6 @@ from hashlib import blake2b
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, Mistake, is_polynomial
 from boostdrill.answer_keys.policy import SIGNIFICANT_DIGITS
 from boostdrill.generator.figures import Figure
@@ -23,7 +22,6 @@ from boostdrill.generator.templating import render
 if TYPE_CHECKING:
     from boostdrill.generator.question import Question
 
-LONGEST_TITLE = 200
 _CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -64,10 +62,6 @@ class Composer:
         self._to_html = HtmlWriter(self.math, self.polish)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
-        if len(self.title) > LONGEST_TITLE:
-            raise InputError(
-                f"The title of a question bank has at most {LONGEST_TITLE} characters."
-            )
         self._pictures = _draw(sheet.questions) if sheet.figures else {}
 
     def math(self, tex: str, display: bool) -> str:
