@@ -20,7 +20,9 @@ def long_fraction(random):
 PROBLEMS = {
     "tall": (lambda: problem(10_000, 1, stages=500, shrinkage="1/99991"), "at most 398 stages"),
     "wide": (lambda: problem(20, 250, stages=1000, shrinkage="0.1"), "at most 296 stages"),
-    "first stage": (lambda: problem(200, 1, long_fraction), "2,000 digits. Round the data"),
+    "first stage": (lambda: problem(200, 1, long_fraction), "500 digits. Round the values"),
+    "huber": (lambda: problem(2000, 1, long_fraction, loss="huber", delta=1), "500 digits"),
+    "joint": (lambda: problem(300, 10, long_fraction, method="joint"), "500 digits"),
     "absolute": (
         lambda: problem(5, 2, stages=1000, shrinkage="1/99991", loss="absolute"),
         "2,000 digits",

@@ -61,7 +61,7 @@ def test_a_doubtful_table_is_refused_with_its_place(read, text, message):
 def test_the_method_decides_what_the_other_columns_become(read):
     text = "a,b,f,town,y\n1,2,5,north,3\n4,5,6,east,6\n"
     rows = read(text, "method=adaboost", "columns=B, a", response=None)
-    assert (rows["x"], rows["y"]) == ([(2, 1), (5, 4)], [3, 6])
+    assert (rows["learners"], rows["y"]) == ({"b": [2, 5], "a": [1, 4]}, [3, 6])
     assert read(text, "method=smoother", "columns=b", response=None)["x"] == [2, 5]
     assert read("a,f,y\n1,5,3\n", "start=f", response=None) == {
         "y": [3], "learners": {"a": [1]}, "start": [5],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from math import comb
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.best_subset import subset_drops
 from boostdrill.generator.solver.linear import gram, least_squares
 from boostdrill.generator.solving import Method, Outcome
+from boostdrill.generator.solving._fields import check_denominators
 
 MOST_FITTED = 60
 MOST_SUBSETS = 50_000
@@ -86,6 +88,7 @@ def check_subset_size(size: int | None, learners: Learners) -> None:
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
     check_subset_size(p.size, p.learners)
+    check_denominators(chain(p.y, p.start, *p.learners.values()), "The data")
     size, divisor = p.size or len(p.learners), conventions.divisor(len(p.y))
     if reason := obstacle(len(p.y), len(p.learners), size):
         raise InputError(reason)

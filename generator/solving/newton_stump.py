@@ -11,8 +11,12 @@ from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import derivatives
 from boostdrill.generator.solver.stumps import Splits, best_indices, candidates, newton_leaf
 from boostdrill.generator.solving import Method, Outcome
-from boostdrill.generator.solving._fields import check_shrinkage, features
-from boostdrill.generator.solving._stump_limits import MOST_SHOWN, check_cells, check_denominators
+from boostdrill.generator.solving._fields import check_denominators, check_shrinkage, features
+from boostdrill.generator.solving._stump_limits import (
+    MOST_DENOMINATOR_DIGITS,
+    MOST_SHOWN,
+    check_cells,
+)
 
 
 class Problem(NamedTuple):
@@ -34,7 +38,9 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     if fault := derivatives.newton_fault(p.loss, p.y, p.start, p.probabilities, p.lambda_, p.gamma):
         raise InputError(fault)
     check_shrinkage(p.shrinkage)
-    check_denominators([*p.y, *p.start, *(p.probabilities or ())], "y and the fit")
+    check_denominators(
+        [*p.y, *p.start, *(p.probabilities or ())], "y and the fit", MOST_DENOMINATOR_DIGITS
+    )
     g, k = derivatives.newton_derivatives(p.loss, p.y, p.start, p.probabilities)
     table = candidates(Splits(x), g, k)
     gains = [candidate.gain(p.lambda_, conventions.gain) for candidate in table]

@@ -53,9 +53,7 @@ def _table_problem(table: Table, settings: dict[str, Any]) -> dict[str, Any]:
     columns = {name: values[name] for name in names}
     method = str(settings.get("method", "")).lower()
     problem: dict[str, Any] = {"y": values[table.response]}
-    if method == "adaboost":
-        problem["x"] = list(zip(*columns.values(), strict=True))
-    elif method != "smoother":
+    if method != "smoother":
         problem["learners"] = columns
     elif len(columns) == 1:
         problem["x"] = columns[names[0]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
@@ -19,7 +19,7 @@ from boostdrill.generator.solver.stagewise import (
     total_loss,
 )
 from boostdrill.generator.solving import Method, Outcome, joint
-from boostdrill.generator.solving._fields import check_shrinkage
+from boostdrill.generator.solving._fields import check_denominators, check_shrinkage
 
 MOST_WORK = {"squared": 5_000_000, "absolute": 1_000_000, "huber": 350_000}
 """Stages times rows times learners."""
@@ -80,6 +80,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
 
 def _check(p: Problem) -> None:
     check_shrinkage(p.shrinkage)
+    check_denominators(chain(p.y, p.start, *p.learners.values()), "The data")
     low, high = p.bounds or UNBOUNDED
     if low is not None and high is not None and low > high:
         raise InputError(f"bounds must give the lower bound first, not {low} before {high}.")

@@ -11,8 +11,12 @@ from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.stumps import Round, Splits, boost, candidates, first_fit
 from boostdrill.generator.solving import Method, Outcome
-from boostdrill.generator.solving._fields import features
-from boostdrill.generator.solving._stump_limits import MOST_SHOWN, check_cells, check_denominators
+from boostdrill.generator.solving._fields import check_denominators, features
+from boostdrill.generator.solving._stump_limits import (
+    MOST_DENOMINATOR_DIGITS,
+    MOST_SHOWN,
+    check_cells,
+)
 
 MOST_STAGES = 1_000
 MOST_CELLS_TIMES_STAGES = 20_000_000
@@ -89,7 +93,7 @@ def _check(p: Problem, width: int) -> None:
             raise InputError(f"{name} must be a list of rows, each with {width} values.")
     if len(p.validation_x or ()) != len(p.validation_y or ()):
         raise InputError("validation_x and validation_y must have one length.")
-    check_denominators([*p.y, *(p.validation_y or ())], "y")
+    check_denominators([*p.y, *(p.validation_y or ())], "y", MOST_DENOMINATOR_DIGITS)
     # Predictions are kept in lowest terms, which takes far longer than a training row does.
     count = len(p.y) + 50 * (len(p.new or ()) + len(p.validation_y or ()))
     # With a constant response, every split ties in every round and is worked exactly.
