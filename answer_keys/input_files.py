@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import fnmatch
 import os
 import re
 from collections import Counter
@@ -18,6 +19,8 @@ LARGEST_FILE = 50 * 2**20
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _MOST_UNPACKED_BYTES = 500 * 2**20
+_MOST_SPANNED_CELLS = 20_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*><[vif]')
 _DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
 _SAMPLE_ROWS = 200
 # Web pages and joined files leave invisible marks, and ="007" keeps Excel from reading a number.
@@ -111,8 +114,30 @@ def _delimited(path: Path) -> Iterator[list[str]]:
         raise InputError(f"{path}, row {number}: a quotation mark is opened and never closed.")
 
 
+def _check_unpacked(path: Path, data: bytes) -> None:
+    """Calamine holds every cell up to the farthest filled one, and aborts if memory runs out."""
+    from zipfile import ZipFile, is_zipfile
+
+    if not is_zipfile(BytesIO(data)):
+        return
+    book = ZipFile(BytesIO(data))
+    if sum(member.file_size for member in book.infolist()) > _MOST_UNPACKED_BYTES:
+        raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
+    for sheet in fnmatch.filter(book.namelist(), "xl/worksheets/*.xml"):
+        column, row = b"", 0
+        for cell in _FILLED_CELL.finditer(book.read(sheet)):
+            column, row = max(column, cell[1].rjust(3)), max(row, int(cell[2]))
+        width = sum(26**place * (letter % 32) for place, letter in enumerate(reversed(column)))
+        if row * width > _MOST_SPANNED_CELLS:
+            raise InputError(
+                f"{path} reaches row {row:,} and column {column.decode().strip()}, past the limit "
+                f"of {_MOST_SPANNED_CELLS:,} cells. Delete what stands far from the table."
+            )
+
+
 def _sheet(path: Path) -> Iterator[list[str]]:
-    from zipfile import BadZipFile, ZipFile, is_zipfile
+    import zlib
+    from zipfile import BadZipFile
 
     from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -123,13 +148,11 @@ def _sheet(path: Path) -> Iterator[list[str]]:
 
     data = read_bytes(path)
     try:
-        members = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
-        if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
-            raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
+        _check_unpacked(path, data)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
         sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, BadZipFile) as error:
+    except (CalamineError, BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error
     return ([*map(text, row)] if row.count("") < len(row) else [] for row in rows)

@@ -7,6 +7,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from openpyxl import Workbook
 from support import STEP, own
 
 from boostdrill import mark
@@ -110,10 +111,18 @@ def workbook_that_unpacks_to(size):
     return file.getvalue()
 
 
+def workbook_with_a_cell(place):
+    book, file = Workbook(), BytesIO()
+    book.active["A1"], book.active[place] = "y", 1
+    book.save(file)
+    return file.getvalue()
+
+
 EXAM = "exam one.toml -o out"
 # The command, the content or else the size of its FILE, and what the refusal says.
 REFUSALS = {
     "unpacked": ("solve FILE.xlsx", lambda: workbook_that_unpacks_to(501 * MB), "500 MB"),
+    "stray cell": ("solve FILE.xlsx", lambda: workbook_with_a_cell("XFD1048576"), "column XFD"),
     "key": ("gradebook FILE.json none.csv -o out", lambda: 500 * MB + 1, "500 MB"),
     "plan file": ("exam FILE.toml --copies 1 -o out", lambda: MB + 1, "1 MB"),
     "answers file": ("grade FILE.txt", lambda: MB + 1, "1 MB"),
@@ -129,7 +138,8 @@ REFUSALS = {
     "questions a paper": ("exam FILE.toml --copies 1 -o out", lambda: plan(101), "100"),
     "questions in all": ("exam FILE.toml --copies 2001 -o out", lambda: plan(100), "200,000"),
     "pdf": ("generate line-search -n 1001 -o out.pdf", None, "1,000"),
-    "title": (f"generate line-search --format moodle -o out --title {'t' * 201}", None, "200"),
+    "pdf by far": ("generate lasso -n 60000 -o out.pdf", None, "1,000"),
+    "title": (f"generate omp -n 99999 --format moodle -o out --title {'t' * 201}", None, "200"),
 }
 # The longest or largest typed answer that is read, and the first that is not.
 TYPED = {
