@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import click
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.generator.conventions import CHOICES, LEVELS, conventions_from
 from boostdrill.generator.formats import FORMATS, PAPERS, SHEETS
 
@@ -149,24 +149,23 @@ def list_families(as_json: bool) -> None:
     from boostdrill.generator import catalogue
     from boostdrill.generator.wording import family_title
 
-    rows: list[dict[str, Any]] = [
-        {
-            "name": family.name,
-            "title": family_title(family.name),
-            "topic": catalogue.topic_of(family.name),
-            "parts": family.parts,
-            "mistakes": family.mistakes,
-        }
-        for family in map(catalogue.family, catalogue.family_names())
-    ]
     if as_json:
+        rows = [
+            {
+                "name": family.name,
+                "title": family_title(family.name),
+                "topic": catalogue.topic_of(family.name),
+                "parts": family.parts,
+                "mistakes": family.mistakes,
+            }
+            for family in map(catalogue.family, catalogue.family_names())
+        ]
         click.echo(json.dumps(rows, indent=2))
         return
-    for topic in dict.fromkeys(row["topic"] for row in rows):
+    for topic, names in catalogue.by_topic().items():
         click.secho(topic, bold=True)
-        for row in rows:
-            if row["topic"] == topic:
-                click.echo(f"  {row['name']:<21}{row['title']}")
+        for name in names:
+            click.echo(f"  {name:<21}{family_title(name)}")
 
 
 @commands.command()
@@ -277,7 +276,6 @@ def solve(
 ) -> None:
     """Work your own problem exactly, from JSON, JSON Lines, TOML, CSV or Excel."""
     from boostdrill.generator import solving
-    from boostdrill.generator.problem_files import at
     from boostdrill.generator.solving.sources import problems_to_solve
 
     conventions = conventions_from(settings)

@@ -1,6 +1,7 @@
 """The errors that reach a user as a message instead of a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,6 +15,15 @@ class KeyCheckError(InputError):
 
 class Unreadable(ValueError):
     """A typed answer that has no single reading. The message is for the student."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from error
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

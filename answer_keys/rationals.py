@@ -106,7 +106,7 @@ def decimal_places(value: Q) -> int | None:
 def decimal_text(value: Q, places: int) -> str:
     """`value` rounded to `places` decimals, halves away from zero."""
     places = max(places, 0)
-    top, bottom = int(value.numerator), int(value.denominator)
+    top, bottom = value.numerator, value.denominator
     units = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
     digits = str(units).rjust(places + 1, "0")
     text = f"{digits[:-places]}.{digits[-places:]}" if places else digits

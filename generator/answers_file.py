@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.grading import name_of_part
 from boostdrill.answer_keys.input_files import read_text
-from boostdrill.generator.problem_files import at
 from boostdrill.generator.question import Question
 
 _LARGEST_FILE = 2**20

@@ -45,6 +45,11 @@ def family_names() -> list[str]:
     return [*_PREFIXES, *own_families]
 
 
+def by_topic() -> dict[str, list[str]]:
+    topics = {**TOPICS, OWN_TOPIC: own_families}
+    return {topic: list(members) for topic, members in topics.items() if members}
+
+
 def topic_of(name: str) -> str:
     return _TOPIC_OF.get(name, OWN_TOPIC)
 
@@ -54,7 +59,7 @@ def prefix_of(name: str) -> str:
 
 
 def names_with_prefix(prefix: str) -> list[str]:
-    return [name for name in (*_PREFIXES, *own_families) if prefix_of(name) == prefix]
+    return [name for name in family_names() if prefix_of(name) == prefix]
 
 
 def family(name: str) -> Family[Any]:
@@ -75,7 +80,7 @@ def expand(requested: Iterable[str]) -> list[str]:
         name = given.strip().lower().replace("_", "-")
         if name in _PREFIXES or name in own_families:
             names.append(name)
-        elif members := [member for member in family_names() if topic_of(member) == name]:
+        elif members := by_topic().get(name):
             names += members
         else:
             raise unknown("family or topic", given, [*family_names(), *TOPICS])

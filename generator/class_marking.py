@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.gradebook import analysis, exports
 from boostdrill.answer_keys.gradebook.overrides import COLUMNS as OVERRIDE_COLUMNS
 from boostdrill.answer_keys.gradebook.overrides import apply_overrides
@@ -20,7 +20,6 @@ from boostdrill.answer_keys.grading import Grade
 from boostdrill.answer_keys.key_file import load_key
 from boostdrill.answer_keys.output_files import refuse_to_overwrite, safe_names, write_files
 from boostdrill.generator.markup import to_html
-from boostdrill.generator.problem_files import at
 from boostdrill.generator.question import Question
 from boostdrill.generator.templating import render
 from boostdrill.generator.wording import family_title

@@ -7,11 +7,10 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.input_files import read_text
 
 _SPACE = re.compile(r"[\s\ufeff]*")  # Files that were joined keep their byte-order marks.
@@ -47,15 +46,6 @@ def read_problems(path: Path) -> list[tuple[str, dict[str, Any]]]:
         with at(place):  # Fields are read in any case, so one would hide the other.
             without_repeats((name.strip().lower(), value) for name, value in problem.items())
     return placed
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put the place before the message of any InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from error
 
 
 def _json_values(text: str) -> Iterator[Any]:

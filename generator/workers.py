@@ -54,6 +54,11 @@ def _start_worker(settings: plugins.Settings) -> None:
     for stop in STOPS:
         # A terminal signals every process, and only the first should answer.
         signal.signal(stop, signal.SIG_DFL if stop is signal.SIGTERM else signal.SIG_IGN)
+    join_parent(settings)
+
+
+def join_parent(settings: plugins.Settings) -> None:
+    """Give a worker its parent's plugins and templates, and end it when the parent ends."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     plugins.restore(settings)
 

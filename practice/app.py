@@ -84,7 +84,7 @@ async def problem(request: Request) -> Response:
         views.page(
             "problem",
             question=question,
-            topics=views.topics(),
+            topics=catalogue.by_topic(),
             topic=catalogue.topic_of(question.family.name),
             conventions=question.conventions.changed(),
         )
@@ -145,7 +145,11 @@ async def figure(request: Request) -> Response:
 
 def _home_page(conventions: Conventions, typed: str = "", fault: str = "") -> str:
     return views.page(
-        "home", topics=views.topics(), conventions=conventions.changed(), typed=typed, fault=fault
+        "home",
+        topics=catalogue.by_topic(),
+        conventions=conventions.changed(),
+        typed=typed,
+        fault=fault,
     )
 
 

@@ -45,6 +45,7 @@ def open_question(code: str) -> Question:
 
 def load_families() -> None:
     """Import now what the first student would otherwise wait for."""
+    import_module("sympy.polys.matrices")
     for name in catalogue.family_names():
         catalogue.family(name)
         if name not in catalogue.own_families:

@@ -72,18 +72,6 @@ def piece(name: str, *arguments: Any) -> str:
     return str(getattr(_template("pieces").module, name)(*arguments)).strip()
 
 
-@cache
-def _topics(names: tuple[str, ...]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name in names:
-        found.setdefault(catalogue.topic_of(name), []).append(name)
-    return found
-
-
-def topics() -> dict[str, list[str]]:
-    return _topics(tuple(catalogue.family_names()))
-
-
 def reading(question: Question, part: Part, typed: str) -> str:
     """How an answer is read, which says nothing of whether it is right."""
     if not typed.strip():

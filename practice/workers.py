@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 from boostdrill.generator import plugins
+from boostdrill.generator.workers import join_parent
 
 T = TypeVar("T")
 
@@ -57,11 +56,4 @@ class Worker:
 
 def _settle_in(settings: plugins.Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle.
-    threading.Thread(target=_end_with_server, daemon=True).start()
-    plugins.restore(settings)
-
-
-def _end_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
+    join_parent(settings)

@@ -3,7 +3,7 @@
 import pytest
 
 from boostdrill.answer_keys.closed_forms import exp, log, polynomial, sqrt
-from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.rationals import Q, decimal_text
 from boostdrill.generator import notation
 from boostdrill.generator.formats.markdown import portable
 from boostdrill.generator.formats.plain import plain_math
@@ -48,3 +48,7 @@ def test_closed_forms_compare_exactly():
     assert exp(log(Q(3)) / 2) == sqrt(Q(3)) == 3 / sqrt(Q(3))
     assert sqrt(Q(8)) * sqrt(Q(2)) == 4
     assert log(Q(2)) < Q(7, 10) < log(Q(3))
+
+
+def test_a_decimal_may_be_longer_than_python_prints_integers():
+    assert decimal_text(Q(10**5000), 1) == "1" + "0" * 5000 + ".0"

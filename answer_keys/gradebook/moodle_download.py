@@ -109,10 +109,6 @@ def _answers(entry: Entry, response: str) -> dict[str, str] | None:
 
 def _joined(part: Mapping[str, Any], gaps: Sequence[tuple[Mapping[str, Any], str]]) -> str:
     first, text = gaps[0]
-    if first.get("option"):
-        return (
-            ", ".join(gap["option"] for gap, text in gaps if _option(gap, text) == "yes") or "none"
-        )
     if first.get("options"):
         ticked = text.split("; ") if part["kind"] == "choices" else [text]
         return ", ".join(_option(first, shown) for shown in ticked)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.gradebook.papers import Key
 from boostdrill.answer_keys.gradebook.responses import column_names
 from boostdrill.answer_keys.gradebook.results import Marked, Result
@@ -30,14 +30,12 @@ def apply_overrides(path: Path, key: Key, results: Sequence[Result]) -> int:
     by_student = {result.student.casefold(): result for result in results}
     body = [row for row in rows if row.number > first.number and column_names(row) != header]
     for row in body:
-        try:
+        with at(f"{path}, row {row.number}"):
             fields = _fields(header, row.cells)
             student = key.student(fields["student"]) or fields["student"].removeprefix("'")
             if student.casefold() not in by_student:
                 raise InputError(f"There is no student {student!r}.")
             _override(by_student[student.casefold()].parts, fields)
-        except InputError as error:
-            raise InputError(f"{path}, row {row.number}: {error}") from error
     return len(body)
 
 
@@ -59,19 +57,19 @@ def _fields(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
 def _override(parts: list[Marked], fields: Mapping[str, str]) -> None:
     wanted = (fields["question"] or fields["label"]).upper().removesuffix(".0")
     found = {
-        part.part: at
-        for at, part in enumerate(parts)
+        part.part: index
+        for index, part in enumerate(parts)
         if wanted in (str(part.question), f"Q{part.question}", part.entry["label"])
     }
     if not found:
         raise InputError(f"This student has no question {wanted!r}.")
-    at = found[name_of_part(list(found), fields["part"])]
-    written, most = fields["points"], parts[at].most
+    index = found[name_of_part(list(found), fields["part"])]
+    written, most = fields["points"], parts[index].most
     if (
         not _POINTS.fullmatch(written)
         or (points := float(written.replace(",", "."))) > most + 0.005
     ):
         raise InputError(f"points must be a number from 0 to {most:g}, not {written!r}.")
-    if parts[at].override is not None:
+    if parts[index].override is not None:
         raise InputError("An earlier row sets this part too.")
-    parts[at] = parts[at]._replace(points=tidy(min(points, most)), override=fields["note"])
+    parts[index] = parts[index]._replace(points=tidy(min(points, most)), override=fields["note"])

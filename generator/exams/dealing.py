@@ -7,12 +7,12 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from boostdrill.answer_keys.errors import at
 from boostdrill.generator import catalogue, sets
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.drawing import Labeller, PoolTooSmall, Request, draw_questions
 from boostdrill.generator.exams.papers import Entry, Paper
 from boostdrill.generator.exams.plan import Plan, Slot
-from boostdrill.generator.problem_files import at
 from boostdrill.generator.question import Question
 from boostdrill.generator.workers import parallel_map
 

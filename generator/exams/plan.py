@@ -9,12 +9,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.answer_keys.input_files import read_text
 from boostdrill.generator import catalogue, sets
 from boostdrill.generator.conventions import CHOICES, LEVELS, Conventions, conventions_from
 from boostdrill.generator.formats import PAPERS
-from boostdrill.generator.problem_files import at, read_problems, toml_advice, without_repeats
+from boostdrill.generator.problem_files import read_problems, toml_advice, without_repeats
 
 T = TypeVar("T")
 
