@@ -1,7 +1,9 @@
-"""Keys and codes of the first release open in every later one. Never regenerate this file's data."""
+"""Keys and codes of the first release open in every later one. Never regenerate these files' data."""
+
+import shutil
 
 import pytest
-from support import FAMILIES, ROOT
+from support import FAMILIES, ROOT, run
 
 from boostdrill.answer_keys.key_file import load_key
 from boostdrill.generator.question import Question
@@ -15,6 +17,25 @@ def test_a_printed_code_and_a_saved_key_give_the_stored_answers(entry):
     for question in (Question.from_code(entry["code"]), Question.from_entry(entry)):
         assert question.entry()["problem"].items() >= entry["problem"].items()
         assert {p["name"]: p["answer"] for p in question.entry()["parts"]} == answers
+
+
+def test_a_saved_exam_takes_a_late_student_and_is_marked(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/cases/pinned-exam", tmp_path / "exam")
+    key, roster, answers = folder / "key.json", tmp_path / "roster.csv", tmp_path / "answers.csv"
+    before = load_key(key)["questions"]
+    roster.write_text("id,name\n001,Student 1\n002,Student 2\n003,Student 3\n")
+    assert run("exam", folder / "plan.toml", "--roster", roster, "-o", folder).exit_code == 0
+    after = load_key(key)["questions"]
+    assert (after[:4], len(after)) == (before, 6)
+
+    rows = [f"{q['label']};{p['name']};{p['answer']}" for q in after for p in q["parts"]]
+    answers.write_text("\n".join(["label;part;answer", *rows]))
+    assert run("gradebook", key, answers, "-o", tmp_path / "marks").exit_code == 0
+    marks = (tmp_path / "marks/marks.csv").read_text().splitlines()[1:]
+    most = 10 + len(before[1]["parts"])
+    assert [row.split(",")[:3] for row in marks] == [
+        [student, str(most), str(most)] for student in ("001", "002", "003")
+    ]
 
 
 def test_every_family_is_pinned():
