@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 PYTHON = sys.executable
 BOOSTDRILL = str(Path(sys.executable).with_name("boostdrill"))
+_RUNS_FOR_A_TARGET = 5
 
 
 class Cost(NamedTuple):
@@ -37,7 +38,7 @@ def cost(command, folder=None):
 
 
 class Table:
-    """Prints a row for each job. The unit is measured again before each, as machines drift."""
+    """Prints a row for each job. The unit is measured again before each run, as machines drift."""
 
     def __init__(self):
         self._units = [self._unit() for _ in range(5)]
@@ -47,10 +48,15 @@ class Table:
     def _unit():
         return cost([PYTHON, "-c", "import sympy"]).seconds
 
-    def time(self, job, command, folder=None, target=None, runs=1):
+    def time(self, job, command, folder=None, target=None):
         """`command` is called for each run, so that each can have a fresh seed and folder."""
-        self._units = [*self._units[-4:], self._unit()]
-        found = sorted(cost(command(), folder) for _ in range(runs))[runs // 2]
+        costs = []
+        for _ in range(_RUNS_FOR_A_TARGET if target else 1):
+            self._units = [*self._units[1:], self._unit()]
+            costs.append(cost(command(), folder))
+        self.report(job, sorted(costs)[len(costs) // 2], target)
+
+    def report(self, job, found, target=None):
         units = found.seconds / median(self._units)
         verdict = "  MISSED" if target and units > target else ""
         print(

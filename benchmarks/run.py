@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import BOOSTDRILL, PYTHON, Table
+from measure import BOOSTDRILL, PYTHON, Cost, Table
 
 # Nothing of boostdrill is imported here: on Linux a child's peak memory starts from its parent's.
 HERE = Path(__file__).resolve().parent
@@ -73,13 +73,12 @@ def start(table, folder):
     answers = [
         f"{p['name']}={next(iter(p['mistakes'].values()), p['answer'])}" for p in entry["parts"]
     ]
-    table.time("--help", lambda: [BOOSTDRILL, "--help"], target=0.3, runs=5)
-    table.time("show", lambda: [BOOSTDRILL, "show", entry["code"]], target=1.5, runs=5)
+    table.time("--help", lambda: [BOOSTDRILL, "--help"], target=0.3)
+    table.time("show", lambda: [BOOSTDRILL, "show", entry["code"]], target=1.5)
     table.time(
         "grade, five mistaken answers",
         lambda: [BOOSTDRILL, "grade", entry["code"], *answers],
         target=1.5,
-        runs=5,
     )
     for count in (10, 100):
         lines = [
@@ -104,14 +103,12 @@ def formats(table, folder):
                 generating(MAIN, count, name),
                 folder,
                 target,
-                3 if target else 1,
             )
     table.time(
         f"1000 {MAIN} to standard output",
         lambda: [BOOSTDRILL, "generate", MAIN, "-n", 1000],
         folder,
         5,
-        3,
     )
     for count in (10, 100):
         table.time(
@@ -162,9 +159,14 @@ def sit_exam(table, folder, students, target):
     (folder / "roster.csv").write_text(
         "id,name\n" + "".join(f"{i:05},Student {i}\n" for i in range(1, students + 1))
     )
-    command = [BOOSTDRILL, "exam", "plan.toml", "--roster", "roster.csv", "-o", fresh()]
-    table.time(f"exam, {students} papers with solutions, PDF", command.copy, folder, target)
-    return folder / command[-1] / "key.json"
+    outputs = []
+
+    def command():
+        outputs.append(fresh())
+        return [BOOSTDRILL, "exam", "plan.toml", "--roster", "roster.csv", "-o", outputs[-1]]
+
+    table.time(f"exam, {students} papers with solutions, PDF", command, folder, target)
+    return folder / outputs[-1] / "key.json"
 
 
 def mark_exam(table, folder, key, students, target):
@@ -176,8 +178,12 @@ def mark_exam(table, folder, key, students, target):
             csv.writer(file).writerows(
                 [entry["label"], p["name"], typed(p)] for p in entry["parts"]
             )
-    command = [BOOSTDRILL, "gradebook", key, "responses.csv", "-o", fresh()]
-    table.time(f"gradebook, {students} students by 25 parts", command.copy, folder, target)
+    table.time(
+        f"gradebook, {students} students by 25 parts",
+        lambda: [BOOSTDRILL, "gradebook", key, "responses.csv", "-o", fresh()],
+        folder,
+        target,
+    )
 
 
 def exam(table, folder):
@@ -203,7 +209,7 @@ def peers(table, folder):
         )
     (folder / "quiz.txt").write_text("\n".join(quiz))
     text2qti = [Path(PYTHON).with_name("text2qti"), "quiz.txt"]
-    table.time("text2qti, the gap alone of 100 problems", text2qti.copy, folder, runs=3)
+    table.time("text2qti, the gap alone of 100 problems", text2qti.copy, folder)
     numbers = [part for entry in entries for part in entry["parts"] if part["kind"] == "number"]
     each = "import json\nfor typed, key in json.load(open('typed.json')):"
     scripts = {
@@ -218,7 +224,13 @@ def peers(table, folder):
 
 
 def web(table, folder):
-    subprocess.run([PYTHON, HERE / "web.py"], check=True)
+    for students in (10, 100):
+        command = [PYTHON, HERE / "web.py", "--students", str(students)]
+        found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+        job = f"practice, {students} students, {found['requests']} requests"
+        table.report(job, Cost(found["server_cpu_seconds"], found["server_peak_megabytes"]))
+        waits = [f"{kind} {times['p95_ms']:.0f}" for kind, times in found["latency"].items()]
+        print(f"  95% waited at most, in ms: {', '.join(waits)}")
 
 
 def scale(table, folder):
