@@ -19,6 +19,7 @@ from boostdrill.answer_keys.gradebook.results import Result, mark_class, to_revi
 from boostdrill.answer_keys.grading import Grade
 from boostdrill.answer_keys.key_file import load_key
 from boostdrill.answer_keys.output_files import refuse_to_overwrite, safe_names, write_files
+from boostdrill.generator.catalogue import own_families
 from boostdrill.generator.markup import to_html
 from boostdrill.generator.question import Question
 from boostdrill.generator.templating import render
@@ -141,6 +142,13 @@ def _title(family: str) -> str:
     return _html(family_title(family))
 
 
+def _options(question: Question) -> str:
+    """What `generate` needs to ask more of this question under the course's conventions."""
+    settings = question.conventions.changed()
+    settings |= {"plugin": "FILE"} if question.family.name in own_families else {}
+    return "".join(f" --{name.replace('_', '-')} {value}" for name, value in settings.items())
+
+
 def _report(
     title: str, present: Sequence[Result], enrolled: int, to_check: int, questions: _Questions
 ) -> bytes:
@@ -153,6 +161,7 @@ def _report(
         "most": max(result.most for result in present),
         "mean": fmean(totals),
         "median": median(totals),
+        "options_of": lambda entry: _options(questions(entry)),
         "distribution": analysis.distribution(present),
         "parts": analysis.part_statistics(present),
         "misconceptions": [

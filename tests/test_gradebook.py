@@ -141,6 +141,15 @@ def test_a_cell_that_became_a_date_is_listed(key):
     assert "looks like a date" in table(key.parent / "out/review.csv")[0]["issue"]
 
 
+def test_the_reports_command_keeps_the_courses_conventions(tmp_path):
+    key = tmp_path / "set.json"
+    run("generate", "line-search", "--seed", 1, "--risk", "rss", "-o", key)
+    (entry,) = json.loads(key.read_text())["questions"]
+    wrong = entry["parts"][1]["mistakes"]["risk-scale"]
+    mark(key, [ANSWERS[0], ["1", entry["label"], "risk", wrong]])
+    assert "--trap risk-scale --risk rss -n" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
 def test_an_edited_key_is_refused(key):
     key.write_text(key.read_text().replace('"answer": "3/2"', '"answer": "2"'))
     assert "Was the key edited?" in mark(key, ANSWERS).stderr
