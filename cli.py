@@ -87,7 +87,10 @@ def _own_material(command: Command) -> Command:
 
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_force = click.option("--force", is_flag=True, help="Replace files. A replaced key is kept.")
+_force = click.option("--force", is_flag=True, help="Replace files, but keep a copy of any key.")
+_folder = click.option(
+    "-o", "--output", type=_PATH, required=True, metavar="DIR", help="The folder to write to."
+)
 _seed = click.option(
     "--seed",
     type=_text,
@@ -178,8 +181,17 @@ def list_families(as_json: bool) -> None:
 @click.option("--trap", metavar="MISTAKE", help="Only problems on which this mistake matters.")
 @click.option("--from", "source", type=_PATH, metavar="PROBLEM_FILE", help="Ask your own problems.")
 @click.option("--format", "format_name", type=_choice(FORMATS), help="[default: by the extension]")
-@click.option("-o", "--output", type=_PATH, help="The sheet; its solutions and key go beside it.")
-@click.option("--self-check", is_flag=True, help="Print codes, which open the solutions.")
+@click.option(
+    "-o",
+    "--output",
+    type=_PATH,
+    help="The sheet; its solutions and key go beside it. A .json file is the key alone.",
+)
+@click.option(
+    "--self-check",
+    is_flag=True,
+    help="Print codes, which open the solutions. Without -o, a sheet always has them.",
+)
 @click.option(
     "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
 )
@@ -243,7 +255,7 @@ def show(code: tuple[str, ...], solution: bool, markdown: bool) -> None:
 @_as_json
 @_own_material
 def grade(arguments: tuple[str, ...], as_json: bool) -> None:
-    """Check answers to a question, or to a whole sheet from an answers file.
+    """Check answers to a question, or a file of answers.
 
     With a code and no answers, it asks for them part by part.
     """
@@ -257,7 +269,10 @@ def grade(arguments: tuple[str, ...], as_json: bool) -> None:
 @_as_json
 @click.option("--markdown", is_flag=True, help="Print Markdown with TeX instead of plain text.")
 @click.option("--response", metavar="COLUMN", help="The response column of a CSV or Excel table.")
-@click.option("--method", help="The method, if the file names none.  [default: stagewise]")
+@click.option(
+    "--method",
+    help="stagewise (the default), joint, omp, forward-selection, lasso-path, lar-path, stagewise-path, smoother, stumps, newton-stump or adaboost.",
+)
 @click.option("--stages", metavar="N", help="How many stages or rounds.")
 @click.option("--shrinkage", metavar="NU", help="The factor on each step.")
 @click.option("--set", "more", multiple=True, metavar="FIELD=VALUE", help="Any other field.")
@@ -274,7 +289,10 @@ def solve(
     more: tuple[str, ...],
     **settings: str | None,
 ) -> None:
-    """Work your own problem exactly, from JSON, JSON Lines, TOML, CSV or Excel."""
+    """Work your own problem exactly.
+
+    PROBLEM_FILE is JSON, JSON Lines, TOML, CSV or Excel.
+    """
     from boostdrill.generator import solving
     from boostdrill.generator.solving.sources import problems_to_solve
 
@@ -295,7 +313,7 @@ def solve(
 @click.argument("plan", type=_PATH)
 @click.option("--roster", type=_PATH, help="A CSV or Excel file with an id and a name column.")
 @click.option("--copies", type=click.IntRange(min=1), help="With no roster: versions A, B, C...")
-@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@_folder
 @_seed
 @click.option("--format", "format_name", type=_choice(SHEETS), help="[default: pdf]")
 @click.option("--reprint", multiple=True, metavar="ID", help="Write this student's paper again.")
@@ -303,7 +321,7 @@ def solve(
 @_force
 @_own_material
 def exam(plan: Path, output: Path, **options: Any) -> None:
-    """Write a paper for each student, with solutions, a key and an entry sheet."""
+    """Write each student's paper, with solutions and a key."""
     from boostdrill.generator.exams import write_exam
 
     for message in write_exam(plan, output, progress=_progress, **options):
@@ -313,7 +331,7 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
 @commands.command()
 @click.argument("key", type=_PATH)
 @click.argument("responses", type=_PATH)
-@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@_folder
 @click.option(
     "--attempt", type=_choice(["best", "first", "last"]), default="best", show_default=True,
     help="Which of a student's attempts counts.",
@@ -343,12 +361,26 @@ def practice(host: str, port: int | None, no_browser: bool) -> None:
 
 @commands.command()
 @click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
-@click.option("-n", "count", type=click.IntRange(1, 100_000), default=200, show_default=True)
-@click.option("--seed", type=_text, metavar="TEXT", default="audit", show_default=True)
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1, 100_000),
+    default=200,
+    show_default=True,
+    help="Variants of each family and level.",
+)
+@click.option(
+    "--seed",
+    type=_text,
+    metavar="TEXT",
+    default="audit",
+    show_default=True,
+    help="Which variants are drawn.",
+)
 @_as_json
 @_own_material
 def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> None:
-    """Draw and check many variants of each level, and report the evidence."""
+    """Check many variants of each level, and report on them."""
     from boostdrill.generator.audit import audit_families, report
 
     findings = audit_families(families, count, seed, progress=_progress)
@@ -358,7 +390,7 @@ def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> No
 
 @commands.command("templates")
 @click.argument("names", nargs=-1, metavar="[FAMILY|FILE]...")
-@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR")
+@_folder
 @_force
 def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
     """Copy out templates to edit, for use with --templates DIR. With no names, all of them."""

@@ -1,4 +1,4 @@
-"""Codes such as LS-7K2M-9QXD, which carry a whole problem and refuse to be mistyped."""
+"""Codes such as LS-FTEF-N7M6-APP8, which carry a whole problem and refuse to be mistyped."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def decode(code: str) -> Coded:
         raise InputError(f"{message} It looks like a label, which only the instructor's key opens.")
     if prefix == catalogue.OWN_PREFIX:
         raise InputError(f"{message} If it is typed rightly, load its family with --plugin FILE.")
-    raise InputError(f"{message} Compare it with the sheet; codes look like LS-7K2M-9QXD-40TB.")
+    raise InputError(f"{message} Compare it with the sheet; codes look like LS-FTEF-N7M6-APP8.")
 
 
 def _check(family_name: str, number: int) -> int:

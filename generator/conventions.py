@@ -67,7 +67,9 @@ def _choice(name: str, value: object) -> str:
     if name in ("follow_through", "imprecise"):
         text = text.rstrip("0").rstrip(".") if "." in text else text
         if text not in CHOICES[name]:
-            raise InputError(f"{name} must be a share from 0 to 1, such as 0.5, not {value!r}.")
+            raise InputError(
+                f"{name} must be a share from 0 to 1 in hundredths, such as 0.5, not {value!r}."
+            )
     elif text not in CHOICES[name]:
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
     return text

@@ -161,11 +161,11 @@ def decimal(value: Real | int | float, digits: int = 4) -> str:
     return decimal_text(number, places if exact_places is None else min(places, exact_places))
 
 
-def and_decimal(value: Real) -> str:
+def and_decimal(value: Real, digits: int = 4) -> str:
     """` \\approx 0.1667` or ` = 0.25` to follow an exact result; nothing after a decimal."""
     if tex(value).lstrip("-").replace(".", "").isdigit():
         return ""
-    text = decimal(value)
+    text = decimal(value, digits)
     places = None if isinstance(value, Form) else decimal_places(value)
     is_exact = places is not None and places <= len(text.partition(".")[2])
     return f" = {text}" if is_exact else f" \\approx {text}"

@@ -37,7 +37,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(x[0])))
     if not 1 <= p.stages <= most:
         raise InputError(
-            f"With {len(p.y):,} rows and {len(x[0]):,} features, stages must be from 1 to "
+            f"With data of {len(p.y):,} by {len(x[0]):,}, stages must be from 1 to "
             f"{most:,}, not {p.stages:,}."
         )
     y = two_classes(p.y)

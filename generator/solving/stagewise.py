@@ -94,7 +94,7 @@ def _check(p: Problem) -> None:
     most = min(MOST_STAGES, MOST_WORK[p.loss] // (len(p.y) * len(p.learners)))
     if p.stages > most:
         raise InputError(
-            f"With {len(p.y):,} rows, {len(p.learners):,} learners and {p.loss} loss, "
+            f"With data of {len(p.y):,} by {len(p.learners):,} and {p.loss} loss, "
             f"the limit is {most:,} stages, not {p.stages:,}."
         )
 
