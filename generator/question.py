@@ -132,14 +132,7 @@ class Question:
         }
 
     def checked_entry(self) -> dict[str, Any]:
-        """The entry, once the independent checker has agreed with it."""
-        from boostdrill.answer_keys import checks
-
-        entry = self.entry()
-        if self.is_checkable:
-            expected = self.family.check or checks.built_in(self.family.name)
-            checks.check_entry(entry, self.conventions._asdict(), expected)
-        return entry
+        return checked_entries([self])[0]
 
     def __repr__(self) -> str:
         return f"<Question {self.family.name} {self.code or self.label}>"
@@ -169,6 +162,18 @@ class Question:
             Mistake(found, value, variants[value]) for value, found in names.items() if found
         ]
         return Part(*part[:-1], tuple(mistakes))
+
+
+def checked_entries(questions: Sequence[Question]) -> list[dict[str, Any]]:
+    """The questions' entries, once the independent checker has agreed with each."""
+    from boostdrill.answer_keys import checks
+
+    entries = [question.entry() for question in questions]
+    for question, entry in zip(questions, entries, strict=True):
+        if question.is_checkable:
+            expected = question.family.check or checks.built_in(question.family.name)
+            checks.check_entry(entry, question.conventions._asdict(), expected)
+    return entries
 
 
 def _part_entry(part: Part) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from boostdrill.generator.drawing import Labeller, Request, draw_questions
 from boostdrill.generator.family import Family
 from boostdrill.generator.problem_files import read_problems
 from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
+from boostdrill.generator.question import Question, checked_entries
 
 MOST_QUESTIONS = 200_000
 _MOST_QUESTIONS_WITH_FIGURES = 50
@@ -159,15 +159,19 @@ def publish(
         raise InputError(f"{blank} is one of the set's own files. Give --blank another name.")
     count, ordered = _ordered(order)
     formats.check_limits(format_name, look.title, count)
-    questions = progress(labelled(ordered, order.seed))
+    # Only a bare key can be written without holding all its questions.
+    is_streamed = format_name == "json" and not blank
+    questions: Iterable[Question] = (
+        labelled(progress(ordered), order.seed)
+        if is_streamed
+        else list(labelled(list(progress(ordered)), order.seed))
+    )
     path, files, messages = output or Path("standard-output"), {}, list[str]()
-    if blank or format_name != "json":
-        questions = list(questions)
     if format_name == "json":
         files[path] = key_bytes(order.seed, (question.checked_entry() for question in questions))
     else:
         sheet = _sheet(list(questions), look, format_name, output, messages)
-        entries = [question.checked_entry() for question in sheet.questions]
+        entries = checked_entries(sheet.questions)
         if key:
             written = formats.write(format_name, sheet, path)
             for entry in entries:

@@ -40,15 +40,15 @@ _MATH_OR_EMOTICON = re.compile(
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    cloze, gaps = _Cloze(sheet), {}
+    cloze, gaps = _Cloze(sheet), dict[str, object]()
     quiz = BytesIO()
     quiz.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
     for group in cloze.groups():
         quiz.write(_category(cloze.title, group.title).encode())
-        for question, _ in group.members:
-            asked = split(question.parts)
-            quiz.write(cloze.xml(question, asked, group).encode())
-            gaps[question.label] = cloze.records(question, asked)
+        asked = {question: split(question.parts) for question, _ in group.members}
+        gaps |= {question.label: cloze.records(question, asked[question]) for question in asked}
+        for question in asked:
+            quiz.write(cloze.xml(question, asked[question], group).encode())
     quiz.write(b"</quiz>\n")
     return Written({path: quiz.getvalue()}, gaps)
 
