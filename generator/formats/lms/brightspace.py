@@ -25,7 +25,7 @@ _BOX = "\0"
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    library, gaps, sections = _Library(sheet), {}, []
+    library, gaps, sections = _Library(sheet), {}, list[str]()
     for group in library.groups():
         items = []
         for question, worth in group.members:
@@ -34,9 +34,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
             gaps[question.label] = library.records(question, asked)
         title = f"{library.title}: {group.title}" if sheet.title else group.title
         ident = f"SECT_{group.members[0][0].label}"
-        sections.append(
-            f'\n<section ident="{ident}" title="{escape(title)}">{"".join(items)}</section>'
-        )
+        sections += f'\n<section ident="{ident}" title="{escape(title)}">', *items, "</section>"
     name = digest("".join(gaps))
     files = {
         "imsmanifest.xml": xml_file(
@@ -46,8 +44,9 @@ def bank(sheet: Sheet, path: Path) -> Written:
             'href="questiondb.xml" title="Question Library"/></resources></manifest>'
         ),
         "questiondb.xml": xml_file(
-            f'<questestinterop {_NAMESPACE}><objectbank ident="QLIB_{name}">{"".join(sections)}'
-            "</objectbank></questestinterop>"
+            f'<questestinterop {_NAMESPACE}><objectbank ident="QLIB_{name}">',
+            *sections,
+            "</objectbank></questestinterop>",
         ),
     }
     return Written({path: zipped(files | library.picture_files())}, gaps)

@@ -29,7 +29,7 @@ _LABELS_PER_BLANK = 1000
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    quiz, gaps, sections, is_uneven = _Quiz(sheet), {}, [], False
+    quiz, gaps, sections, is_uneven = _Quiz(sheet), {}, list[str](), False
     for group in quiz.groups():
         items = []
         for question, worth in group.members:
@@ -37,7 +37,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
             items.append(quiz.item(question, asked, group, worth))
             gaps[question.label] = quiz.records(question, asked)
             is_uneven |= len({len(item.gaps) for item in asked}) > 1
-        sections.append(_section(group, items))
+        sections += _section_start(group), *items, "</section>"
     name = f"q{digest(quiz.title + ''.join(gaps))}"
     pictures = quiz.picture_files()
     files = {
@@ -45,8 +45,9 @@ def bank(sheet: Sheet, path: Path) -> Written:
         f"{name}/{name}.xml": xml_file(
             '<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">'
             f'<assessment ident="{name}" title="{escape(quiz.title)}">'
-            f'<section ident="root_section">{"".join(sections)}</section>'
-            "</assessment></questestinterop>"
+            '<section ident="root_section">',
+            *sections,
+            "</section></assessment></questestinterop>",
         ),
     }
     notes = ["Canvas weighs every box the same, so a part with more boxes is worth more."]
@@ -113,14 +114,14 @@ def _response(number: int, texts: tuple[str, ...]) -> str:
     )
 
 
-def _section(group: Group, items: Sequence[str]) -> str:
+def _section_start(group: Group) -> str:
     ident = digest("".join(question.label for question, _ in group.members))
     worth = points_text(max(worth for _, worth in group.members))
     return (
         f'\n<section ident="g{ident}" title="{escape(group.title)}"><selection_ordering><selection>'
         "<selection_number>1</selection_number>"
         f"<selection_extension><points_per_item>{worth}</points_per_item></selection_extension>"
-        f"</selection></selection_ordering>{''.join(items)}</section>"
+        "</selection></selection_ordering>"
     )
 
 

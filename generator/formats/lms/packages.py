@@ -10,8 +10,11 @@ _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _UNIX, _READABLE_FILE = 3, 0o100644 << 16
 
 
-def xml_file(root: str) -> bytes:
-    return f"{_DECLARATION}{root}\n".encode()
+def xml_file(*pieces: str) -> bytes:
+    """A large bank comes in pieces, as each join would copy all of it."""
+    file = BytesIO()
+    file.writelines(map(str.encode, (_DECLARATION, *pieces, "\n")))
+    return file.getvalue()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
