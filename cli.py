@@ -43,7 +43,7 @@ def _choice(options: Iterable[str]) -> click.Choice[str]:
 def _text(value: str) -> str:
     """Python keeps an argument's undecodable bytes as surrogates, which no file could hold."""
     if any("\ud800" <= character <= "\udfff" for character in value):
-        raise ValueError("it is not text in the terminal's encoding")
+        raise click.BadParameter("it is not text in the terminal's encoding")
     return value
 
 
