@@ -20,7 +20,7 @@ from boostdrill.answer_keys import closed_forms
 from boostdrill.answer_keys.closed_forms import BETA, Form, NoClosedForm, NotReal, Real
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.policy import Number
-from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.rationals import Q, power_of_ten
 from boostdrill.answer_keys.reading.spelling import CLOSING, MOST_NESTING, OPENING
 
 MOST_POWER, MOST_EXPONENT, MOST_BITS, MOST_DEGREE = 64, 308, 4096, 8
@@ -108,7 +108,7 @@ def _token(found: re.Match[str], decimal_commas: bool) -> _Token:
     if abs(exponent) > MOST_EXPONENT:
         raise Unreadable(f"An exponent of ten may be at most {MOST_EXPONENT}.")
     exponent -= 2 if found["percent"] else 0
-    digits, unit = Q(int(found["whole"] + places or 0)), Q(10) ** (exponent - len(places))
+    digits, unit = Q(int(found["whole"] + places or 0)), power_of_ten(exponent - len(places))
     if repeat := found["repeat"]:
         return _Token(text, Number((digits + Q(int(repeat), 10 ** len(repeat) - 1)) * unit))
     is_bare = not (places or found["exponent"] or found["percent"])

@@ -13,8 +13,8 @@ from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.line_search import Step, line_search
-from boostdrill.generator.solver.linear import are_independent, gram, least_squares
-from boostdrill.generator.solver.subset_fits import left_by
+from boostdrill.generator.solver.linear import gram
+from boostdrill.generator.solver.subset_fits import joint_fit, left_by
 from boostdrill.generator.work import Unsuitable, Work
 
 _LARGEST_DETERMINANT = 4  # Past this, two learners' fits nearly always have large denominators.
@@ -50,10 +50,7 @@ class _Fits:
     @cached_property
     def refit(self) -> Vec:
         """Most draws are turned away before this is needed."""
-        fit = least_squares(self._learners.columns(self.pair), self._r)
-        weights = self._learners.spread(dict(zip(self.pair, fit.coefficients, strict=True)))
-        self._left[weights] = fit.residual
-        return weights
+        return joint_fit(self._r, self._learners, self.pair)
 
     def left_by(self, weights: Vec) -> Vec:
         if (left := self._left.get(weights)) is None:
@@ -107,9 +104,9 @@ def work(p: Problem, w: Work) -> None:
     w.trivial_if(not any(joint))
     joint_risk = shared.ask_risk(w, "joint_risk", w.step("joint_left", fits.left_by(joint)))
     w.ask("gap", stagewise_risk - joint_risk, combines=("stagewise_risk", "joint_risk"))
-    if w.drawing:
-        w.require(joint_risk and joint.count(ZERO) == len(p.learners) - 2)
-        w.require(len(p.learners) == 2 or are_independent([*p.learners.values()]))
+    w.require(joint_risk and fits.refit.count(ZERO) == len(p.learners) - 2)
+    if len(p.learners) > 2:
+        shared.require_independent(w, p.learners.values())
 
 
 def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
