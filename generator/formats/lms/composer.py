@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -65,10 +65,14 @@ class Composer:
         self._pictures = _draw(sheet.questions) if sheet.figures else {}
         # One kind of work at a time is a tenth quicker, as the processor's caches stay warm.
         self._stems = self._each({q: q.words.stem for q in sheet.questions})
-        self._solutions = self._each({q: q.words.solution for q in sheet.questions})
         self._headings = self._each(
             {q: self._say("heading", label=q.label) for q in sheet.questions}, inline=True
         )
+
+    @cached_property
+    def _solutions(self) -> dict[Question, str]:
+        """Not every system holds them."""
+        return self._each({q: q.words.solution for q in self.sheet.questions})
 
     def math(self, tex: str, display: bool) -> str:
         raise NotImplementedError
