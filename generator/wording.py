@@ -52,10 +52,9 @@ class Wording:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._file = f"families/{question.family.name}.md.j2"
-        source = self._source = template(self._file)
-        self._blocks = source.blocks
+        self._source = template(self._file)
         names = tuple(getattr(question.problem, "learners", None) or ())
-        self._fixed = _fixed_texts(source, question.conventions, question.level, names)
+        self._fixed = _fixed_texts(self._source, question.conventions, question.level, names)
         self._public: dict[str, Any] = {
             "names": names,
             **question.problem._asdict(),
@@ -115,7 +114,7 @@ class Wording:
 
     def feedback(self, mistake: str) -> str:
         block = f"mistake_{mistake.replace('-', '_')}"
-        shared = block not in self._blocks and block in template(_SHARED).blocks
+        shared = block not in self._source.blocks and block in template(_SHARED).blocks
         return self._said(_SHARED, block, {}) if shared else self._say(block)
 
     def figures(self, *, in_question: bool) -> list[Figure]:
@@ -142,7 +141,7 @@ class Wording:
 
     def _for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
         block, index = _block_for(self._source, f"{prefix}_{part.name}")
-        is_said = required or block in self._blocks
+        is_said = required or block in self._source.blocks
         return self._said(self._file, block, values | index) if is_said else ""
 
     def _say(self, block: str, /, **values: Any) -> str:

@@ -53,9 +53,8 @@ def _floats(data: Any) -> Any:
     if not isinstance(data, list):
         return data
     items = list(map(_floats, data))
-    is_array = not items or isinstance(items[0], float)
-    is_array = is_array or all(isinstance(i, np.ndarray) and len(i) == len(items[0]) for i in items)
-    return np.array(items) if is_array else items
+    rows = (isinstance(item, np.ndarray) and len(item) == len(items[0]) for item in items)
+    return np.array(items) if not items or isinstance(items[0], float) or all(rows) else items
 
 
 @lru_cache(maxsize=4096)
