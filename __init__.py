@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.marking import Mark
-    from boostdrill.generator.notebook import WordedGrade
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.commands.notebook import WordedGrade
+    from boostdrill.generator.engine.question import Question
 
 __all__ = ["generate", "grade", "load_family", "mark", "solve"]
 
@@ -26,29 +26,30 @@ def generate(
     **conventions: object,
 ) -> list[Question]:
     """`n` checked variants of a family, or of each family of a topic."""
-    from boostdrill.generator import sets
+    from boostdrill.generator.commands.notebook import NotebookQuestion
     from boostdrill.generator.conventions import conventions_from
+    from boostdrill.generator.engine import sets
 
     used = sets.seed_or_secret(seed)
     drawn = sets.drawn([family], n, used, level, trap, conventions_from(conventions))
     questions = list(sets.labelled(drawn, used))
     for question in questions:
         question.checked_entry()
-    return questions
+    return list(map(NotebookQuestion, questions))
 
 
 def solve(problem: Mapping[str, Any], **conventions: object) -> dict[str, Any]:
     """What `solve --json` prints for this problem: exact values as strings."""
-    from boostdrill.generator import solving
+    from boostdrill.generator.commands.solve import result
     from boostdrill.generator.conventions import conventions_from
 
-    return solving.result(problem, conventions_from(conventions))
+    return result(problem, conventions_from(conventions))
 
 
 def grade(code: str | Question, answers: Mapping[str, object]) -> WordedGrade:
     """Mark answers, given by part name, to a question or to the one behind a code."""
-    from boostdrill.generator.notebook import WordedGrade
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.commands.notebook import WordedGrade
+    from boostdrill.generator.engine.question import Question
 
     question = Question.from_code(code) if isinstance(code, str) else code
     typed = {name: "" if answer is None else str(answer) for name, answer in answers.items()}
@@ -64,6 +65,6 @@ def mark(typed: str, key: str, kind: str = "number", options: Sequence[str] | No
 
 def load_family(source: str) -> None:
     """Add your own family, from a Python file or by the name of an installed entry point."""
-    from boostdrill.generator import plugins
+    from boostdrill.generator.engine import plugins
 
     plugins.load_family(source)

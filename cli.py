@@ -60,7 +60,7 @@ def _convention_options(command: Command) -> Command:
 
 def _use_templates(_context: click.Context, _option: click.Parameter, folder: Path | None) -> None:
     if folder:
-        from boostdrill.generator.templating import use_templates
+        from boostdrill.generator.words.templating import use_templates
 
         use_templates(folder)
 
@@ -69,7 +69,7 @@ def _use_plugins(
     _context: click.Context, _option: click.Parameter, sources: tuple[str, ...]
 ) -> None:
     for source in sources:
-        from boostdrill.generator.plugins import load_family
+        from boostdrill.generator.engine.plugins import load_family
 
         load_family(source)
 
@@ -131,7 +131,7 @@ class _Commands(click.Group):
             _tell(f"Error: {error.filename or 'the output'}: {error.strerror or error}.")
             ctx.exit(BAD_INPUT)
         except Exception as error:
-            plugins = sys.modules.get("boostdrill.generator.plugins")
+            plugins = sys.modules.get("boostdrill.generator.engine.plugins")
             if not (fault := plugins and plugins.fault_in_plugin(error)):
                 raise
             _tell(f"Error: {fault}")
@@ -149,8 +149,8 @@ def commands() -> None:
 @_own_material
 def list_families(as_json: bool) -> None:
     """List the families of exercises, by topic."""
-    from boostdrill.generator import catalogue
-    from boostdrill.generator.wording import family_title
+    from boostdrill.generator.engine import catalogue
+    from boostdrill.generator.words.wording import family_title
 
     if as_json:
         rows = [
@@ -222,13 +222,14 @@ def generate(
 
     With no FAMILY, the set has each family of the topic stagewise.
     """
-    from boostdrill.generator import sets
+    from boostdrill.generator.commands.generate import PageStyle, Selection, publish
+    from boostdrill.generator.engine.sets import seed_or_secret
 
-    order = sets.Order(
-        families, count, sets.seed_or_secret(seed), level, trap, source, conventions_from(settings)
+    selection = Selection(
+        families, count, seed_or_secret(seed), level, trap, source, conventions_from(settings)
     )
-    look = sets.Look(format_name, title, paper, self_check, figures)
-    printed, messages = sets.publish(order, look, output, blank, force=force, progress=_progress)
+    style = PageStyle(format_name, title, paper, self_check, figures)
+    printed, messages = publish(selection, style, output, blank, force=force, progress=_progress)
     click.echo(printed, nl=False)
     for message in messages:
         _tell(message)
@@ -241,8 +242,8 @@ def generate(
 @_own_material
 def show(code: tuple[str, ...], solution: bool, markdown: bool) -> None:
     """Show the question behind a code."""
+    from boostdrill.generator.engine.question import Question
     from boostdrill.generator.formats.markdown import question_markdown
-    from boostdrill.generator.question import Question
     from boostdrill.practice.console import print_markdown
 
     print_markdown(
@@ -293,8 +294,8 @@ def solve(
 
     PROBLEM_FILE is JSON, JSON Lines, TOML, CSV or Excel.
     """
-    from boostdrill.generator import solving
-    from boostdrill.generator.solving.sources import problems_to_solve
+    from boostdrill.generator.commands.solve import result, worked_solution
+    from boostdrill.generator.commands.solve.sources import problems_to_solve
 
     conventions = conventions_from(settings)
     named = {"method": method, "stages": stages, "shrinkage": shrinkage}
@@ -302,11 +303,11 @@ def solve(
     for place, problem in problems_to_solve(problem_file, response, fields):
         with at(place):
             if as_json:
-                click.echo(json.dumps(solving.result(problem, conventions)))
+                click.echo(json.dumps(result(problem, conventions)))
             else:
                 from boostdrill.practice.console import print_markdown
 
-                print_markdown(solving.worked_solution(problem, conventions) + "\n", raw=markdown)
+                print_markdown(worked_solution(problem, conventions) + "\n", raw=markdown)
 
 
 @commands.command()
@@ -322,7 +323,7 @@ def solve(
 @_own_material
 def exam(plan: Path, output: Path, **options: Any) -> None:
     """Write each student's paper, with solutions and a key."""
-    from boostdrill.generator.exams import write_exam
+    from boostdrill.generator.commands.exams import write_exam
 
     for message in write_exam(plan, output, progress=_progress, **options):
         _tell(message)
@@ -341,7 +342,7 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
 @_own_material
 def gradebook(key: Path, responses: Path, output: Path, **options: Any) -> None:
     """Mark a class's answers, and report the mistakes that it makes."""
-    from boostdrill.generator.class_marking import write_gradebook
+    from boostdrill.generator.commands.gradebook import write_gradebook
 
     for message in write_gradebook(key, responses, output, progress=_progress, **options):
         _tell(message)
@@ -381,7 +382,7 @@ def practice(host: str, port: int | None, no_browser: bool) -> None:
 @_own_material
 def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> None:
     """Check many variants of each level, and report on them."""
-    from boostdrill.generator.audit import audit_families, report
+    from boostdrill.generator.commands.audit import audit_families, report
 
     findings = audit_families(families, count, seed, progress=_progress)
     click.echo(json.dumps(findings, indent=2) if as_json else report(findings))
@@ -394,8 +395,8 @@ def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> No
 @_force
 def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
     """Copy out templates to edit, for use with --templates DIR. With no names, all of them."""
-    from boostdrill.answer_keys.output_files import write_files
-    from boostdrill.generator.templating import packaged_templates
+    from boostdrill.answer_keys.files.writing import write_files
+    from boostdrill.generator.words.templating import packaged_templates
 
     files = {output / name: text for name, text in packaged_templates(names).items()}
     write_files(files, force=force)

@@ -21,9 +21,9 @@ import httpx
 import psutil
 
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator import catalogue
 from boostdrill.generator.conventions import LEVELS
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.question import Question
 
 MOST_STUDENTS, MOST_SECONDS = 500, 120
 

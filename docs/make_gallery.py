@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from boostdrill import generate
-from boostdrill.generator import catalogue
+from boostdrill.generator.engine import catalogue
 from boostdrill.generator.formats.markdown import portable, question_markdown
 
 GALLERY = Path(__file__).with_name("gallery.md")

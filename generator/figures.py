@@ -1,4 +1,4 @@
-"""Figures as data. Families say what to plot, templates label it, and `plotting` draws it."""
+"""Figures as data. Families say what to plot, templates label it, and `formats` draws it."""
 
 from __future__ import annotations
 

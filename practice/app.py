@@ -24,14 +24,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.parts import Part
 from boostdrill.answer_keys.policy import Verdict
-from boostdrill.generator import catalogue
 from boostdrill.generator.conventions import CHOICES, LEVELS, Conventions, conventions_from
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.question import Question
 from boostdrill.practice import problems, views
+from boostdrill.practice.background import Busy, Worker
 from boostdrill.practice.playground import playground
-from boostdrill.practice.problems import Order
+from boostdrill.practice.problems import ProblemSpec
 from boostdrill.practice.stock import Stock
-from boostdrill.practice.workers import Busy, Worker
 
 MOST_BODY_BYTES = 32_768
 MOST_ADDRESS_BYTES = 2_048
@@ -73,9 +73,11 @@ async def new_problem(request: Request) -> Response:
     wanted = asked.get("family")
     names = catalogue.expand([wanted]) if wanted else catalogue.family_names()
     trapping = [name for name in names if trap and trap in catalogue.family(name).mistakes]
-    order = Order(secrets.choice(trapping or names), level, trap if trapping else None, conventions)
+    spec = ProblemSpec(
+        secrets.choice(trapping or names), level, trap if trapping else None, conventions
+    )
     # The page does not name the trap: in spot-the-error that would be the answer.
-    return RedirectResponse(f"/p/{await request.state.stock.take(order)}", 303)
+    return RedirectResponse(f"/p/{await request.state.stock.take(spec)}", 303)
 
 
 async def problem(request: Request) -> Response:
@@ -105,7 +107,9 @@ async def check(request: Request) -> Response:
     mark = question.grade({name: answers.get(name, "") for name in so_far}).parts[part.name]
     is_correct, is_trap = mark.verdict is Verdict.CORRECT, mark.mistake in question.family.mistakes
     if is_trap:
-        another = Order(question.family.name, question.level, mark.mistake, question.conventions)
+        another = ProblemSpec(
+            question.family.name, question.level, mark.mistake, question.conventions
+        )
         request.state.stock.expect(another)
     return JSONResponse(
         {
@@ -227,7 +231,7 @@ def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
         with closing(Stock()) as stock, closing(Worker(problems.load_plotting)) as plotter:
             problems.load_families()
             for name, level in product(catalogue.family_names(), LEVELS):
-                stock.expect(Order(name, level))
+                stock.expect(ProblemSpec(name, level))
             on_ready()
             yield {"stock": stock, "plotter": plotter}
 

@@ -49,7 +49,7 @@ def say(text: str, colour: str | None = None, *, newline: bool = True) -> None:
 
 
 def legible(markdown: str) -> str:
-    from boostdrill.generator.formats.plain import to_plain
+    from boostdrill.generator.words.plain_text import to_plain
 
     return to_plain(markdown, min(shutil.get_terminal_size().columns - 1, _WIDEST_TEXT))
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from boostdrill.generator.engine.question import Question
 from boostdrill.generator.learners import Name
-from boostdrill.generator.question import Question
 from boostdrill.generator.solver.linear import gram, least_squares
 
 

@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys import checks
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator import catalogue
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
-from boostdrill.generator.drawing import PoolTooSmall, Request, draw_questions
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.drawing import PoolTooSmall, Request, draw_questions
+from boostdrill.generator.engine.question import Question
 from boostdrill.generator.figures import Figure
-from boostdrill.generator.question import Question
 
 # CPU seconds. Every trap is possible at `standard`; at another level it may never come.
 _PATIENCE_AT_STANDARD, _PATIENCE_ELSEWHERE = 1.0, 0.1
 _DRAWS_FOR_A_CODE = 20
 
 
-class Order(NamedTuple):
+class ProblemSpec(NamedTuple):
     family: str
     level: str
     trap: str | None = None
@@ -52,9 +52,9 @@ def load_families() -> None:
             checks.built_in(name)
 
 
-def new_code(order: Order) -> str:
+def new_code(spec: ProblemSpec) -> str:
     """A trap that will not come at this level is tried at `standard`, and then given up."""
-    name, level, trap, conventions = order
+    name, level, trap, conventions = spec
     request = Request(catalogue.family(name), level, None, conventions)
     for tried in dict.fromkeys((level, "standard") if trap else ()):
         seconds = _PATIENCE_AT_STANDARD if tried == "standard" else _PATIENCE_ELSEWHERE
@@ -80,10 +80,10 @@ def _draw_within(request: Request, seconds: float) -> Question:
 
 
 def load_plotting() -> None:
-    import_module("boostdrill.generator.plotting")
+    import_module("boostdrill.generator.formats.figure_images")
 
 
 def figure_svg(figure: Figure) -> bytes:
-    from boostdrill.generator.plotting import image
+    from boostdrill.generator.formats.figure_images import image
 
     return image(figure, "svg")

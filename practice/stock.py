@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.practice import problems
-from boostdrill.practice.problems import Order
-from boostdrill.practice.workers import Busy, Worker
+from boostdrill.practice.background import Busy, Worker
+from boostdrill.practice.problems import ProblemSpec
 
 _MOST_KINDS = 1024
 
@@ -18,21 +18,21 @@ class Stock:
         # Apart, so that nobody waits behind a problem that nobody has asked for yet.
         self._now = Worker(problems.load_families)
         self._ahead = Worker(problems.load_families)
-        self._codes: dict[Order, asyncio.Task[str | None]] = {}
+        self._codes: dict[ProblemSpec, asyncio.Task[str | None]] = {}
 
-    async def take(self, order: Order) -> str:
+    async def take(self, spec: ProblemSpec) -> str:
         """A code that nobody has been given."""
-        drawn = self._codes.get(order)
-        code = self._codes.pop(order).result() if drawn and drawn.done() else None
-        code = code or await self._now.run(problems.new_code, order)
-        self.expect(order)
+        drawn = self._codes.get(spec)
+        code = self._codes.pop(spec).result() if drawn and drawn.done() else None
+        code = code or await self._now.run(problems.new_code, spec)
+        self.expect(spec)
         return code
 
-    def expect(self, order: Order) -> None:
-        if order not in self._codes:
+    def expect(self, spec: ProblemSpec) -> None:
+        if spec not in self._codes:
             if len(self._codes) >= _MOST_KINDS:
                 self._codes.pop(next(iter(self._codes))).cancel()
-            self._codes[order] = asyncio.create_task(self._draw_ahead(order))
+            self._codes[spec] = asyncio.create_task(self._draw_ahead(spec))
 
     def close(self) -> None:
         for drawing in self._codes.values():
@@ -40,7 +40,7 @@ class Stock:
         self._now.close()
         self._ahead.close()
 
-    async def _draw_ahead(self, order: Order) -> str | None:
+    async def _draw_ahead(self, spec: ProblemSpec) -> str | None:
         with suppress(Busy, InputError):  # Whoever asks for this problem is told.
-            return await self._ahead.run(problems.new_code, order)
+            return await self._ahead.run(problems.new_code, spec)
         return None

@@ -18,7 +18,7 @@ from boostdrill.answer_keys.grading import Grade, tidy
 from boostdrill.answer_keys.marking import Mark
 from boostdrill.answer_keys.parts import Part
 from boostdrill.answer_keys.policy import Verdict
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine.question import Question
 from boostdrill.practice.console import legible, say
 
 _TRIES = 2
@@ -71,7 +71,7 @@ def _code_and_answers(arguments: Sequence[str]) -> tuple[str, dict[str, str]]:
 
 
 def _grade_file(path: Path, as_json: bool) -> bool:
-    from boostdrill.generator.answers_file import read_answers
+    from boostdrill.generator.commands.answers_file import read_answers
 
     graded = [(question, question.grade(answers)) for question, answers in read_answers(path)]
     score, most = tidy(sum(g.score for _, g in graded)), sum(g.max for _, g in graded)
@@ -88,7 +88,7 @@ def _grade_file(path: Path, as_json: bool) -> bool:
 
 
 def _phrase(block: str, **values: Any) -> str:
-    from boostdrill.generator.templating import render
+    from boostdrill.generator.words.templating import render
 
     return render("terminal.md.j2", values, block)
 

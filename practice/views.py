@@ -13,12 +13,13 @@ from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.parts import Part
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.answer_keys.reading import read_answer
-from boostdrill.generator import catalogue, templating
 from boostdrill.generator.conventions import LEVELS
-from boostdrill.generator.formats.plain import plain_math
-from boostdrill.generator.markup import HtmlWriter, mathml
-from boostdrill.generator.question import Question
-from boostdrill.generator.wording import family_title
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.words import templating
+from boostdrill.generator.words.markup import HtmlWriter, mathml
+from boostdrill.generator.words.plain_text import plain_math
+from boostdrill.generator.words.wording import family_title
 
 _STYLE_ATTRIBUTE = re.compile(r"(<\w[^<>]*) style=")
 _EMPTY_HEADER = re.compile(r"<th\b[^<>]*></th>")

@@ -1,10 +1,10 @@
 """Questions on problems that a test writes out."""
 
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import DEFAULT
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.problem_json import from_json
+from boostdrill.generator.engine.question import Question
 
 
 def ask(name, problem, level="standard", conventions=DEFAULT):

@@ -15,9 +15,9 @@ from boostdrill.answer_keys.closed_forms import coefficients
 from boostdrill.answer_keys.parts import Part, entries, is_polynomial, kind_of
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator import formats
+from boostdrill.generator.commands.generate import labelled
 from boostdrill.generator.conventions import LEVELS
-from boostdrill.generator.question import Question
-from boostdrill.generator.sets import labelled
+from boostdrill.generator.engine.question import Question
 
 
 class Box(NamedTuple):

@@ -13,11 +13,11 @@ from click.testing import CliRunner
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
 from boostdrill.cli import commands
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import LEVELS, conventions_from
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.problem_json import from_json
+from boostdrill.generator.engine.question import Question
 
 ROOT = Path(__file__).parent.parent
 FAMILIES = catalogue.family_names()

@@ -9,9 +9,9 @@ from by_hand import ask
 from support import assert_matches, every_level, key_answers, sample, solver_cases
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator import solving
+from boostdrill.generator.commands import solve as solving
 from boostdrill.generator.conventions import DEFAULT, Conventions
-from boostdrill.generator.formats.plain import to_plain
+from boostdrill.generator.words.plain_text import to_plain
 
 # Round 1 cuts at 7/2 and misses point 6; round 2 cuts at 13/2 and misses points 4 and 5.
 SEVEN = {"x": [1, 2, 3, 4, 5, 6, 7], "y": [1, 1, 1, -1, -1, 1, -1]}

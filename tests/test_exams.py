@@ -11,8 +11,8 @@ import pytest
 from pypdf import PdfReader
 from support import ROOT, run
 
-from boostdrill.answer_keys.roster import read_roster
-from boostdrill.generator.exams import dealing, printing
+from boostdrill.answer_keys.files.rosters import read_roster
+from boostdrill.generator.commands.exams import dealing, printing
 from boostdrill.generator.formats import pdf
 
 PLAN = """

@@ -12,12 +12,12 @@ from boostdrill.answer_keys import checks
 from boostdrill.answer_keys.errors import KeyCheckError
 from boostdrill.answer_keys.parts import Kind, as_text, entries, mistake_name
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
-from boostdrill.generator import catalogue
 from boostdrill.generator.conventions import LEVELS
-from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.markup import to_html
-from boostdrill.generator.plotting import image
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.formats.figure_images import image
+from boostdrill.generator.words.markup import to_html
+from boostdrill.generator.words.plain_text import to_plain
 
 CARELESS = re.compile(
     r"\+ -|- -|\\frac\{-?\d+\}\{1\}|(?<![\d.])-0(?![\d.])|(?<![\d.{_^/])1 ?\\(beta|alpha)|mpq|\bNone\b|<<|<%"

@@ -15,10 +15,10 @@ from boostdrill import generate
 from boostdrill.answer_keys import checks
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q
-from boostdrill.generator.catalogue import TOPICS
-from boostdrill.generator.drawing import PoolTooSmall, Request, draw_questions
+from boostdrill.generator.engine.catalogue import TOPICS
+from boostdrill.generator.engine.drawing import PoolTooSmall, Request, draw_questions
+from boostdrill.generator.engine.question import Question
 from boostdrill.generator.family import Family
-from boostdrill.generator.question import Question
 
 SMALL = ("line-search", "--no-figures")
 

@@ -5,7 +5,7 @@ from by_hand import ask
 from support import key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.exercises.glm_selection import FAMILY
+from boostdrill.generator.exercises.selection.glm_selection import FAMILY
 
 # The mean is 2. Group 1 has the larger residual score, but leaving group 2 out costs more.
 POISSON = {"model": "poisson", "sizes": [1, 4, 2, 1], "totals": [5, 3, 6, 2]}

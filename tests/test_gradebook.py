@@ -7,8 +7,8 @@ import pytest
 import xlsxwriter
 from support import STEP, own, run
 
-from boostdrill.answer_keys.key_file import key_bytes
-from boostdrill.generator.question import Question
+from boostdrill.answer_keys.files.keys import key_bytes
+from boostdrill.generator.engine.question import Question
 
 STUDENTS = ["007", "008", "=cmd", "010"]
 ANSWERS = [

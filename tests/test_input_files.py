@@ -8,10 +8,10 @@ import pytest
 from support import STEP, own
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.input_files import read_rows, read_text
-from boostdrill.answer_keys.key_file import key_bytes, load_key
-from boostdrill.generator.answers_file import read_answers
-from boostdrill.generator.problem_files import read_problems
+from boostdrill.answer_keys.files.keys import key_bytes, load_key
+from boostdrill.answer_keys.files.tables import read_rows, read_text
+from boostdrill.generator.commands.answers_file import read_answers
+from boostdrill.generator.engine.problem_files import read_problems
 
 CELLS = [
     "7",

@@ -162,7 +162,7 @@ def test_both_keys_are_on_the_disk_before_one_replaces_the_other(monkeypatch):
 
 WAITING_WORKERS = """
 import os, signal, sys
-from boostdrill.generator.workers import parallel_map
+from boostdrill.generator.engine.workers import parallel_map
 
 def wait(_):
     os.write(1, b"%d\\n" % os.getpid())

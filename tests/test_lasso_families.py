@@ -7,11 +7,11 @@ from by_hand import ask
 from support import cases, key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import DEFAULT, LEVELS
-from boostdrill.generator.problems import from_json
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.problem_json import from_json
+from boostdrill.generator.engine.question import Question
 
 TWO = {"y": [1, -4], "learners": {"a": [0, 1], "b": [1, 2]}}
 FOUR = {

@@ -23,7 +23,7 @@ from lxml import etree
 from support import FAMILIES, every_family, run, sample
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.key_file import key_bytes
+from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.answer_keys.marking import mark
 from boostdrill.answer_keys.parts import Kind, Part, entries, kind_of
 from boostdrill.answer_keys.rationals import Mat, Q, Vec

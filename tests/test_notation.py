@@ -6,7 +6,7 @@ from boostdrill.answer_keys.closed_forms import exp, log, polynomial, sqrt
 from boostdrill.answer_keys.rationals import Q, decimal_text
 from boostdrill.generator import notation
 from boostdrill.generator.formats.markdown import portable
-from boostdrill.generator.formats.plain import plain_math
+from boostdrill.generator.words.plain_text import plain_math
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from support import FAMILIES, ROOT, run
 
-from boostdrill.answer_keys.key_file import load_key
-from boostdrill.generator.question import Question
+from boostdrill.answer_keys.files.keys import load_key
+from boostdrill.generator.engine.question import Question
 
 PINNED = load_key(ROOT / "tests/cases/pinned.key.json")["questions"]
 

@@ -2,7 +2,7 @@
 
 from support import sample
 
-from boostdrill.generator.plotting import image
+from boostdrill.generator.formats.figure_images import image
 
 
 def test_a_figure_does_not_depend_on_the_one_before():

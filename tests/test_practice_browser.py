@@ -9,7 +9,7 @@ from support import ROOT, every_family, program, sample
 
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine.question import Question
 
 AXE = ROOT / ".tools/node_modules/axe-core/axe.min.js"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1200, "height": 800}

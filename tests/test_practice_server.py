@@ -12,7 +12,7 @@ from support import ROOT, every_family, key_answers, run, sample
 
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine.question import Question
 
 benchmark = runpy.run_path(str(ROOT / "benchmarks/web.py"))
 

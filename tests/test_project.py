@@ -37,6 +37,13 @@ def test_imports_run_one_way():
     assert not [pair for pair in own_imports("practice") if pair[1].startswith("cli")]
 
 
+def test_the_rooms_of_the_generator_import_one_way():
+    rooms = ["solver", "exercises", "words", "engine", "formats", "commands"]
+    for depth, room in enumerate(rooms):
+        later = tuple(f"generator.{name}." for name in rooms[depth + 1 :])
+        assert not [pair for pair in own_imports(f"generator/{room}") if pair[1].startswith(later)]
+
+
 def test_writers_know_no_family_and_the_solver_no_text_or_dice():
     assert not [
         pair for pair in own_imports("generator/formats") if re.search("exercises|solver", pair[1])

@@ -14,17 +14,17 @@ from boostdrill.answer_keys.checks import concepts as concept_checks
 from boostdrill.answer_keys.checks import spot_the_error as script_checks
 from boostdrill.answer_keys.errors import KeyCheckError
 from boostdrill.answer_keys.parts import as_text
-from boostdrill.generator import catalogue
-from boostdrill.generator.codes import Coded
 from boostdrill.generator.conventions import DEFAULT, conventions_from
 from boostdrill.generator.dice import Dice
-from boostdrill.generator.exercises import concepts, spot_the_error
-from boostdrill.generator.exercises._concept_list import CONCEPTS
-from boostdrill.generator.exercises._script import Problem, ScenarioName
-from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.markup import to_html
-from boostdrill.generator.problems import from_json, to_json
-from boostdrill.generator.question import Question
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.problem_json import from_json, to_json
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.exercises.review import concepts, spot_the_error
+from boostdrill.generator.exercises.review._concept_list import CONCEPTS
+from boostdrill.generator.exercises.review._script import Problem, ScenarioName
+from boostdrill.generator.words.markup import to_html
+from boostdrill.generator.words.plain_text import to_plain
 
 COURSE = set(catalogue.TOPICS) - {"review"}
 BOTH_CONVENTIONS = (DEFAULT, conventions_from(OTHER_CONVENTIONS))

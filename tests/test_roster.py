@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.roster import read_roster
+from boostdrill.answer_keys.files.rosters import read_roster
 
 ROSTERS = {
     "plain": "id,name\n007,Student Á\n008,Student B\n",

@@ -9,11 +9,11 @@ from support import assert_matches, every_level, key_answers, sample, solver_cas
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator import solving
+from boostdrill.generator.commands import solve as solving
 from boostdrill.generator.conventions import DEFAULT, Conventions
-from boostdrill.generator.formats.plain import to_plain
 from boostdrill.generator.solver import smoothers
 from boostdrill.generator.solver.smoother_spectrum import Spectrum
+from boostdrill.generator.words.plain_text import to_plain
 
 THREE = {"x": [1, 2, 3], "y": [6, 0, 12], "kernel": "uniform", "bandwidth": "3/2"}
 

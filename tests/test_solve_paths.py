@@ -11,8 +11,8 @@ from support import assert_matches, solver_cases
 from test_paths import degenerate_problems
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.solving import result, worked_solution
+from boostdrill.generator.commands.solve import result, worked_solution
+from boostdrill.generator.words.plain_text import to_plain
 
 METHODS = ("omp", "forward-selection", "lasso-path", "lar-path", "stagewise-path")
 TWO = {"y": [1, -4], "learners": {"a": [0, 1], "b": [1, 2]}}

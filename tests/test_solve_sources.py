@@ -4,7 +4,7 @@ import pytest
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q
-from boostdrill.generator.solving.sources import problems_to_solve
+from boostdrill.generator.commands.solve.sources import problems_to_solve
 
 PRICES = [Q(5, 2), 1200, -3]
 COLUMNS = {"size": [1, Q(1, 4), 0], "age": [7, 8, 9]}

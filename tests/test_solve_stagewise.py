@@ -11,12 +11,12 @@ from test_paths import degenerate_problems
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.commands.solve import result, worked_solution
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.formats.plain import to_plain
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.regression_losses import SQUARED
 from boostdrill.generator.solver.stagewise import squared_steps, stages
-from boostdrill.generator.solving import result, worked_solution
+from boostdrill.generator.words.plain_text import to_plain
 
 
 def solved(y, start=0, **learners):

@@ -7,9 +7,9 @@ import pytest
 from support import assert_matches, solver_cases
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.commands.solve import result, worked_solution
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.solving import result, worked_solution
+from boostdrill.generator.words.plain_text import to_plain
 
 STUMPS = {"method": "stumps", "x": [1, 2, 3, 4], "y": [2, 4, 10, 8]}
 NEWTON = {"method": "newton-stump", "x": [4, 4, 4, 9], "y": [0, 1, 0, 7], "start": 1}

@@ -6,8 +6,8 @@ from support import cases, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import as_text
+from boostdrill.generator.commands.solve import result
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.solving import result
 
 PROBLEMS = {
     "residual-stumps": {

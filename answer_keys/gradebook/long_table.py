@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.gradebook.papers import (
     Answered,
     Attempt,
@@ -16,7 +17,6 @@ from boostdrill.answer_keys.gradebook.papers import (
     Responses,
 )
 from boostdrill.answer_keys.grading import name_of_part
-from boostdrill.answer_keys.input_files import Row
 
 COLUMNS = ("label", "part", "answer")
 _STUDENT_COLUMNS = ("student", "student id", "id", "email", "email address")

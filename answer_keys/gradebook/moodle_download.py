@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.gradebook.papers import (
     Answered,
     Attempt,
@@ -19,7 +20,6 @@ from boostdrill.answer_keys.gradebook.papers import (
     Remark,
     Responses,
 )
-from boostdrill.answer_keys.input_files import Row
 
 FIRST_RESPONSE = "response 1"
 

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from boostdrill.answer_keys.errors import InputError, at
+from boostdrill.answer_keys.files.tables import read_rows, table_name
 from boostdrill.answer_keys.gradebook.papers import Key
 from boostdrill.answer_keys.gradebook.responses import column_names
 from boostdrill.answer_keys.gradebook.results import Marked, Result
 from boostdrill.answer_keys.grading import name_of_part, tidy
-from boostdrill.answer_keys.input_files import read_rows, table_name
 
 COLUMNS = ("student", "question", "part", "points", "note")
 

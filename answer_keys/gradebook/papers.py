@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from boostdrill.answer_keys.roster import loose_id
+from boostdrill.answer_keys.files.rosters import loose_id
 
 Entry: TypeAlias = Mapping[str, Any]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from boostdrill.answer_keys.errors import InputError, at
+from boostdrill.answer_keys.files.tables import Row, read_rows, table_name
 from boostdrill.answer_keys.gradebook.long_table import COLUMNS, read_long_table
 from boostdrill.answer_keys.gradebook.moodle_download import FIRST_RESPONSE, read_moodle_download
 from boostdrill.answer_keys.gradebook.papers import Key, Responses
-from boostdrill.answer_keys.input_files import Row, read_rows, table_name
 
 
 def column_names(row: Row) -> list[str]:

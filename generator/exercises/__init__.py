@@ -1,1 +1,1 @@
-"""One module per family. Modules with a leading underscore hold steps that families share."""
+"""A folder for each topic, with a module for each family."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 SHEETS = {"markdown": ".md", "latex": ".tex", "pdf": ".pdf", "html": ".html"}
 BANKS = {

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.pages import layout_values, svg_figures
-from boostdrill.generator.markup import to_html
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.markup import to_html
+from boostdrill.generator.words.templating import render
 
 # A browser would start a line with the comma that follows a formula.
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.pages import FigureFiles, layout_values, own_text
-from boostdrill.generator.markup import convert
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.markup import convert
+from boostdrill.generator.words.templating import render
 
 _ESCAPES = str.maketrans(
     {

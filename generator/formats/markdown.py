@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.pages import FigureFiles, layout_values, question_views
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _LAYOUT = "layouts/sheet.md.j2"
 _MATH = re.compile(r"\$(?<!\\\$)(?:\$[^$]+\$|[^$]+)\$")

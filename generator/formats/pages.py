@@ -15,7 +15,7 @@ from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _LINES_THAT_FIT = 28
 _SHORT_OPTION = 28
@@ -142,7 +142,7 @@ def layout_values(sheet: Sheet, convert: Callable[[str], str], solutions: bool) 
 def _images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
     if not figures:
         return []
-    from boostdrill.generator.plotting import images
+    from boostdrill.generator.formats.figure_images import images
 
     return images(figures, kind)
 

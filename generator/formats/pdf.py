@@ -14,8 +14,8 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.pages import layout_values, own_text, svg_figures
 from boostdrill.generator.formats.typst_math import string, text_ems, typst_math
-from boostdrill.generator.markup import convert
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.markup import convert
+from boostdrill.generator.words.templating import render
 
 _MOST_TAGGED = 50
 _LAYOUT = "layouts/sheet.typ.j2"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.markup import mathml
+from boostdrill.generator.words.markup import mathml
 
 # Typst would print a space beside a word, and would read touching letters as one name.
 _GLUE = "/**/"

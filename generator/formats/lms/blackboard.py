@@ -16,7 +16,7 @@ from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _MOST_BLANKS = 10
 _MOST_LINES = 250

@@ -18,7 +18,7 @@ from boostdrill.generator.formats.lms.spellings import BOX_WIDTH
 from boostdrill.generator.formats.pages import points_text
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _NAMESPACE = 'xmlns:d2l_2p0="http://desire2learn.com/xsd/d2lcp_v2p0"'
 _BOX = "\0"

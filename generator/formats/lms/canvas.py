@@ -22,7 +22,7 @@ from boostdrill.generator.formats.lms.qti12 import material, metadata
 from boostdrill.generator.formats.pages import points_text
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _LONGEST_QUESTION = 16_384
 _LABELS_PER_BLANK = 1000

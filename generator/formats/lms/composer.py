@@ -15,12 +15,12 @@ from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
 from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
-from boostdrill.generator.formats.plain import to_plain
-from boostdrill.generator.markup import HtmlWriter
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.markup import HtmlWriter
+from boostdrill.generator.words.plain_text import to_plain
+from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -227,7 +227,7 @@ def _in_a_row(boxes: Sequence[str]) -> str:
 
 
 def _draw(questions: Iterable[Question]) -> dict[str, list[Picture]]:
-    from boostdrill.generator.plotting import images
+    from boostdrill.generator.formats.figure_images import images
 
     figures: list[tuple[str, Figure]] = [
         (question.label, figure)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from boostdrill.generator.markup import mathml
+from boostdrill.generator.words.markup import mathml
 
 # An LMS takes "<" for a tag, an unpaired brace for open math, and square brackets for a blank.
 _TEX_NAMES = {

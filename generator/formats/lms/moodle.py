@@ -19,16 +19,16 @@ from typing import TYPE_CHECKING
 from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, entries
-from boostdrill.generator import catalogue
+from boostdrill.generator.engine import catalogue
 from boostdrill.generator.formats import Sheet, Written
 from boostdrill.generator.formats.lms import spellings
 from boostdrill.generator.formats.lms.composer import Composer, Group, Picture
 from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, right_options, split, wrong_entries
-from boostdrill.generator.formats.plain import to_plain
+from boostdrill.generator.words.plain_text import to_plain
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 # Moodle prints a much longer gap as text, key included.
 _LONGEST_GAP_BYTES = 90_000

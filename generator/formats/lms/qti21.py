@@ -26,10 +26,10 @@ from boostdrill.generator.formats.lms.gaps import (
     wrong_entries,
 )
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
-from boostdrill.generator.templating import render
+from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.question import Question
+    from boostdrill.generator.engine.question import Question
 
 _NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
 _STYLE_SHEET = "style.css"

@@ -1,0 +1,1 @@
+"""Users' files: tables, rosters, keys, and all-or-nothing writing."""

@@ -1,0 +1,200 @@
+"""From a plan and a roster to a class's papers, with their solutions, key and entry sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.files.keys import key_bytes
+from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, Student, read_roster
+from boostdrill.answer_keys.files.stops import stops_deferred
+from boostdrill.answer_keys.files.writing import refuse_to_overwrite, remove_unfinished, write_files
+from boostdrill.generator.commands.exams.dealing import Progress, deal, remarks, share_points
+from boostdrill.generator.commands.exams.folder import Folder, open_folder
+from boostdrill.generator.commands.exams.marking_sheets import answer_table, entry_sheet
+from boostdrill.generator.commands.exams.papers import Paper, newcomers, some, versions
+from boostdrill.generator.commands.exams.plan import Plan, read_plan
+from boostdrill.generator.commands.exams.printing import (
+    PrintJob,
+    Spool,
+    font_advice,
+    join_for_duplex,
+    print_papers,
+)
+from boostdrill.generator.engine import sets
+
+_KEY, _ANSWERS, _DUPLEX = "key.json", "answers.html", "print.pdf"
+
+
+def _quietly(items: Iterable[Any], _total: int) -> Iterable[Any]:
+    return items
+
+
+def write_exam(
+    plan: Path,
+    output: Path,
+    *,
+    roster: Path | None = None,
+    copies: int | None = None,
+    seed: str | None = None,
+    format_name: str | None = None,
+    reprint: Sequence[str] = (),
+    figures: bool | None = None,
+    force: bool = False,
+    progress: Progress = _quietly,
+) -> list[str]:
+    """Write what the folder lacks, and return messages for the instructor."""
+    if roster and copies:
+        raise InputError("Give --roster or --copies, not both.")
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file. Name a folder for the exam.")
+    exam, students = read_plan(plan), read_roster(roster) if roster else []
+    has_roster = bool(roster) if roster or copies else None
+    earlier = open_folder(output / _KEY, exam, seed, has_roster, force)
+    stored = earlier.papers
+    if not (stored or roster or copies):
+        raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
+    size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
+    if size > MOST_STUDENTS or size * len(exam.slots) > sets.MOST_QUESTIONS:
+        raise InputError(
+            f"An exam has at most {MOST_STUDENTS:,} papers and {sets.MOST_QUESTIONS:,} questions."
+        )
+    new = versions(stored, copies) if copies else newcomers(stored, students)
+    ids = dict.fromkeys(paper.id for paper in (*stored, *new))
+    for wanted in reprint:
+        if wanted not in ids:
+            raise unknown("id to reprint,", wanted, list(ids)[:200])
+    again = set(ids if force else reprint)
+    stored, messages = _with_roster(stored, students, again)
+    seed = sets.seed_or_secret(earlier.seed if seed is None else seed)
+    figures = earlier.figures if figures is None else figures
+    job = PrintJob(exam, output, format_name or earlier.format_name, figures)
+    if stored and figures != earlier.figures and not force:
+        raise InputError(
+            f"The papers in {output} were written {'without' if figures else 'with'} figures. "
+            "Add --force to write them all again with the same problems."
+        )
+    due = [p for p in stored if p.id in again or not all(map(Path.exists, job.paths(p)))] + new
+    if not stored:
+        own = [output / _ANSWERS, output / _DUPLEX, *(f for p in new for f in job.paths(p))]
+        refuse_to_overwrite(own, force)
+    deal(exam, seed, stored, new, progress)
+    share_points(exam, due)
+    # Asking once for another format does not change what late students get.
+    usual_format = earlier.format_name if stored and not force else job.format_name
+    now = Folder(stored, seed, usual_format, figures, earlier.discarded)
+    messages = _write(job, now, new, due, force, progress) + messages
+    return messages + font_advice(job, due) + (remarks(exam, [*stored, *new]) if new else [])
+
+
+def _with_roster(
+    stored: Sequence[Paper], students: Sequence[Student], again: set[str]
+) -> tuple[list[Paper], list[str]]:
+    """The stored papers, of which only those written again take a corrected row of the roster."""
+    listed = {student.id: student for student in students}
+    papers = [
+        p._replace(student=listed.get(p.id, p.student)) if p.id in again else p for p in stored
+    ]
+    messages = []
+    if gone := [paper.id for paper in papers if students and paper.id not in listed]:
+        messages.append(f"Not on this roster, but their papers are kept: {some(gone)}.")
+    if renamed := [
+        paper.id
+        for paper in papers
+        if paper.student and listed.get(paper.id, paper.student).name != paper.student.name
+    ]:
+        messages.append(f"The roster has a new name for {some(renamed)}; --reprint ID prints it.")
+    return papers, messages
+
+
+def _key(plan: Plan, folder: Folder, papers: Sequence[Paper]) -> bytes:
+    return key_bytes(
+        str(folder.seed),
+        [entry for paper in papers for entry in paper.entries],
+        title=plan.title,
+        students=[paper.student._asdict() for paper in papers if paper.student],
+        plan=plan.record(),
+        written={"format": folder.format_name, "figures": folder.figures},
+        files={paper.id: paper.stem for paper in papers},
+    )
+
+
+def _write(
+    job: PrintJob,
+    folder: Folder,
+    new: list[Paper],
+    due: list[Paper],
+    force: bool,
+    progress: Progress,
+) -> list[str]:
+    output, stored, papers = job.output, folder.papers, [*folder.papers, *new]
+    with (
+        stops_deferred() as stop_if_asked,
+        TemporaryDirectory(prefix="boostdrill-", ignore_cleanup_errors=True) as scratch,
+    ):
+
+        def watched(items: Iterable[Any], total: int) -> Iterator[Any]:
+            for item in progress(items, total):
+                stop_if_asked()
+                yield item
+
+        spool = Spool(Path(scratch))
+        if due:
+            spool.add({output / _KEY: _key(job.plan, folder, papers)})
+            print_papers(job, due, spool, watched)
+        if due or not (output / _ANSWERS).exists():
+            spool.add({output / _ANSWERS: answer_table(job.plan, papers)})
+        if sheet := entry_sheet(output, stored, new, folder.discarded):
+            spool.add(dict([sheet]))
+        if job.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
+            places = [spool.place(job.paths(paper)[0]) for paper in papers]
+            with spool.writing(output / _DUPLEX) as file:
+                join_for_duplex(watched(places, len(places)), file)
+        stop_if_asked()
+        kept = write_files(
+            spool,
+            force=force or bool(stored),
+            key=output / _KEY,
+            keep_key=force,  # A key that only gains papers loses nothing.
+            order=_safe_order(job, due, spool),
+        )
+        remove_unfinished(output / _KEY)
+        written = [path.name for path in spool if path.parent == output]
+    if not written:
+        return [f"{output} has every paper already, so nothing was written."]
+    which = f" ({some([paper.stem for paper in due])})" if 0 < len(due) < len(papers) else ""
+    counted = [f"{len(due):,} paper{'s' * (len(due) > 1)} with solutions{which}"] if due else []
+    messages = [f"Wrote to {output}: {', '.join(counted + written)}."]
+    if kept:
+        messages.append(f"The key that was there is kept as {kept}.")
+    if sheet and sheet[0].stem != "responses":
+        advice = "Copy its rows to the end of responses.xlsx." if stored else "Use that one."
+        messages.append(
+            f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {advice}"
+        )
+    return messages + (_strays(job, papers) if force else [])
+
+
+def _safe_order(job: PrintJob, due: Sequence[Paper], paths: Iterable[Path]) -> list[Path]:
+    """An order in which the next run completes whatever a kill cuts short.
+
+    That run writes a missing paper again, but looks for no figure and no second entry sheet.
+    """
+    first = [*(path for path in paths if path.match("responses-*.xlsx")), job.output / _KEY]
+    last = [path for paper in due for path in reversed(job.paths(paper))]
+    last += [job.output / _ANSWERS, job.output / _DUPLEX]
+    rank = {path: i for i, path in enumerate([*first, *last], -len(first))}
+    return sorted(paths, key=lambda path: rank.get(path, -0.5))
+
+
+def _strays(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
+    """A forced run deletes nothing, so an earlier exam's papers may lie among the new ones."""
+    ours = {job.paths(paper)[0] for paper in papers}
+    others = [*(job.output / "papers").iterdir()]
+    others += [job.output / _DUPLEX] if job.format_name != "pdf" else []
+    strays = sorted(path.name for path in others if path.is_file() and path not in ours)
+    message = f"These files are from an earlier run, and may not match the key: {some(strays)}."
+    return [message] if strays else []

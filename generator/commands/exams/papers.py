@@ -1,0 +1,66 @@
+"""Whose papers an exam has, and what their files are called."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import count, islice, product
+from string import ascii_uppercase
+from typing import Any, NamedTuple, TypeAlias
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.rosters import Student, loose_id
+from boostdrill.answer_keys.files.writing import safe_names
+
+Entry: TypeAlias = dict[str, Any]
+
+_MOST_NAMED = 8
+
+
+class Paper(NamedTuple):
+    id: str
+    """A student's id, or a version's letters."""
+    student: Student | None
+    stem: str
+    """The name of its files, without their extension."""
+    entries: list[Entry]
+    """Its questions as the key holds them; empty until they are dealt."""
+
+
+def stored_papers(key: Mapping[str, Any]) -> list[Paper]:
+    students = {
+        row["id"]: Student(row["id"], row["name"], row["roster"]) for row in key["students"]
+    }
+    papers = {
+        owner: Paper(owner, students.get(owner), stem, [])
+        for owner, stem in zip(key["files"], safe_names(key["files"].values()), strict=True)
+    }
+    for entry in key["questions"]:
+        papers[entry["student"] or entry["paper"]].entries.append(entry)
+    return list(papers.values())
+
+
+def versions(stored: Sequence[Paper], copies: int) -> list[Paper]:
+    """The versions that are still missing from A, B, ... Z, AA, AB and so on."""
+    names = ("".join(p) for length in count(1) for p in product(ascii_uppercase, repeat=length))
+    return [Paper(name, None, f"version-{name}", []) for name in islice(names, len(stored), copies)]
+
+
+def newcomers(stored: Sequence[Paper], students: Sequence[Student]) -> list[Paper]:
+    listed = {student.id for student in students}
+    known = {paper.id for paper in stored}
+    unlisted = {loose_id(paper.id): paper.id for paper in stored if paper.id not in listed}
+    new = [student for student in students if student.id not in known]
+    for student in new:
+        if earlier := unlisted.get(loose_id(student.id)):
+            raise InputError(
+                f"The roster has the id {student.id} where this exam has {earlier}. "
+                "A spreadsheet may have changed the ids; restore them."
+            )
+    wanted = [paper.stem for paper in stored] + [f"{s.id} {s.name}" for s in new]
+    stems = islice(safe_names(wanted), len(stored), None)
+    return [Paper(student.id, student, stem, []) for student, stem in zip(new, stems, strict=True)]
+
+
+def some(ids: Sequence[str]) -> str:
+    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
+    return ", ".join(ids[:_MOST_NAMED]) + more

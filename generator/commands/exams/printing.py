@@ -1,0 +1,136 @@
+"""Each paper's files, and all papers as one file for duplex printing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator import formats
+from boostdrill.generator.commands.exams.dealing import Progress
+from boostdrill.generator.commands.exams.papers import Paper, some
+from boostdrill.generator.commands.exams.plan import Plan
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.workers import parallel_map
+from boostdrill.generator.formats.latex import beyond_pdflatex
+
+_FEWEST_FOR_WORKERS = 40
+
+
+class PrintJob(NamedTuple):
+    """How and where an exam's papers are written."""
+
+    plan: Plan
+    output: Path
+    format_name: str
+    figures: bool
+
+    def paths(self, paper: Paper) -> tuple[Path, Path]:
+        """Of the student's paper and of its solutions."""
+        name = paper.stem + formats.SHEETS[self.format_name]
+        return self.output / "papers" / name, self.output / "solutions" / name
+
+    def missing_font(self, paper: Paper) -> str | None:
+        if self.format_name != "pdf" or not paper.student:
+            return None
+        from boostdrill.generator.formats.pdf import missing_font
+
+        return missing_font(paper.student.name)
+
+
+class Spool(Mapping[Path, bytes]):
+    """Files that wait in a scratch folder, so that a large class's are never all in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._places: dict[Path, Path] = {}
+
+    @contextmanager
+    def writing(self, path: Path) -> Iterator[BinaryIO]:
+        place = self._places.setdefault(path, self._folder / str(len(self._places)))
+        try:
+            with place.open("wb") as file:
+                yield file
+        except OSError as error:
+            raise InputError(f"{self._folder} cannot be written: {error.strerror}.") from error
+
+    def add(self, files: Mapping[Path, bytes]) -> None:
+        for path, content in files.items():
+            with self.writing(path) as file:
+                file.write(content)
+
+    def place(self, path: Path) -> Path:
+        """Where the file's newest content is now."""
+        return self._places.get(path, path)
+
+    def __getitem__(self, path: Path) -> bytes:
+        return self._places[path].read_bytes()
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+def print_papers(job: PrintJob, papers: Sequence[Paper], spool: Spool, progress: Progress) -> None:
+    printed = parallel_map(partial(_files, job), papers, worthwhile=_FEWEST_FOR_WORKERS)
+    for files in progress(printed, len(papers)):
+        spool.add(files)
+
+
+def _files(job: PrintJob, paper: Paper) -> dict[Path, bytes]:
+    plan, student = job.plan, paper.student
+    sheet = formats.Sheet(
+        questions=[Question.from_entry(entry) for entry in paper.entries],
+        title=plan.title if student else f"{plan.title} ({paper.id})",
+        instructions=plan.instructions,
+        student=("" if job.missing_font(paper) else student.name, paper.id) if student else None,
+        points=[sum(part["points"] for part in entry["parts"]) for entry in paper.entries],
+        figures=job.figures,
+        paper=plan.paper,
+    )
+    path, solutions_path = job.paths(paper)
+    files = formats.document(job.format_name, sheet, path, solutions=False)
+    bare = sheet._replace(instructions="")
+    return files | formats.document(job.format_name, bare, solutions_path, solutions=True)
+
+
+def font_advice(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
+    if job.format_name == "latex":
+        ids = [p.id for p in papers if p.student and beyond_pdflatex(p.student.name)]
+        advice = "need xelatex or lualatex, and a font that has the name's letters in \\setmainfont"
+        return [f"The papers of {some(ids)} {advice}."] if ids else []
+    lacking = {paper.id: missing for paper in papers if (missing := job.missing_font(paper))}
+    return [
+        f"The name of {owner} is left blank. {missing} Then run this again with --reprint {owner}."
+        for owner, missing in lacking.items()
+    ]
+
+
+def join_for_duplex(paths: Iterable[Path], file: BinaryIO) -> None:
+    """One PDF in which each paper starts on a fresh sheet."""
+    from pikepdf import Array, Dictionary, Name, Pdf, PikepdfError
+
+    with Pdf.new() as joined:
+        # Appending to `joined.pages` takes longer with every page, so the list is set at once.
+        tree, pages = joined.Root.Pages, []
+        for path in paths:
+            try:
+                with Pdf.open(path, attempt_recovery=False) as paper:
+                    if len(paper.pages) % 2:
+                        width, height = map(float, paper.pages[-1].mediabox.as_list()[2:])
+                        paper.add_blank_page(page_size=(width, height))
+                    pages += [joined.copy_foreign(page.obj) for page in paper.pages]
+            except (PikepdfError, OSError) as error:
+                raise InputError(
+                    f"{path} cannot be read. Delete it to have it written again."
+                ) from error
+        for page in pages:
+            page.Parent = tree
+        tree.Kids, tree.Count = Array(pages), len(pages)
+        joined.Root.ViewerPreferences = Dictionary(Duplex=Name.DuplexFlipLongEdge)
+        joined.save(file, min_version="1.7", deterministic_id=True)

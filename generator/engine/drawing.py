@@ -1,0 +1,204 @@
+"""Draw good problems whose answers vary."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind, Part, mistake_name
+from boostdrill.generator.conventions import DEFAULT, Conventions
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.question import Question, rework
+from boostdrill.generator.family import Family
+from boostdrill.generator.work import Unsuitable, Work
+
+_MOST_FRUITLESS_DRAWS = 20_000
+_MOST_REPEATS_IN_A_ROW = 1_500
+_REPEATS_TO_ESTIMATE_POOL = 40
+_LABEL_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+_LABEL_CHARACTERS = _LABEL_LETTERS + "23456789"
+
+
+class Request(NamedTuple):
+    family: Family[Any]
+    level: str = "standard"
+    trap: str | None = None
+    conventions: Conventions = DEFAULT
+    even: bool = False
+    """Every problem has the same sizes, as a class's exam needs."""
+
+
+class PoolTooSmall(InputError):
+    """More distinct problems were asked for than the family has."""
+
+
+def draw_questions(
+    request: Request, seed: str, count: int, *, or_all: bool = False
+) -> Iterator[Question]:
+    """`count` distinct, unlabelled questions. A larger count only adds to the same first ones.
+
+    With `or_all`, a smaller pool is drawn to its end before PoolTooSmall is raised.
+    """
+    family, level, trap, conventions, even = request
+    dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even)
+    variety, taken, rejected = _Variety(), set[Any](), set[Any]()
+    fruitless = repeats = repeats_in_a_row = chances_to_repeat = 0
+    while len(taken) < count:
+        fruitless += 1
+        if fruitless > _MOST_FRUITLESS_DRAWS:
+            raise _too_few(request, len(taken), count)
+        work = Work(level, conventions, drawing=True)
+        try:
+            problem = family.draw(dice)
+            family.work(problem, work)
+        except Unsuitable:
+            continue
+        chances_to_repeat += len(taken)
+        if problem in taken:
+            repeats, repeats_in_a_row = repeats + 1, repeats_in_a_row + 1
+            # The birthday estimate runs low on uneven draws, hence the margin.
+            pool = chances_to_repeat // repeats
+            if (
+                not or_all
+                and repeats >= _REPEATS_TO_ESTIMATE_POOL
+                and count > 4 * max(pool, len(taken))
+            ):
+                raise _too_few(request, max(pool, len(taken)), count)
+            if repeats_in_a_row > _MOST_REPEATS_IN_A_ROW:
+                raise _too_few(request, len(taken), count)
+            continue
+        if problem in rejected:
+            continue
+        repeats_in_a_row = 0
+        # A trap rejects most draws, and those must not use up the patience of the variety filter.
+        coded = Coded(family, level, conventions, problem)
+        if trap and not _trap_changes_an_answer(trap, coded, work):
+            rejected.add(problem)
+            continue
+        if not variety.admits(work.parts):
+            continue
+        question = Question(coded, work)
+        if _teaches(question, trap):
+            variety.record(work.parts)
+            taken.add(problem)
+            fruitless = 0
+            yield question
+        else:
+            rejected.add(problem)
+
+
+def _trap_changes_an_answer(trap: str, coded: Coded, work: Work) -> bool:
+    """A quick look at the trap alone, before every other mistake is worked too."""
+    wanted = coded.family.trap_parts.get(trap)
+    for variant in work.met:
+        if mistake_name(variant) == trap:
+            results = rework(coded, {}, variant).results
+            for part in work.parts:
+                if (
+                    wanted in (None, part.name)
+                    and results.get(part.name, part.answer) != part.answer
+                ):
+                    return True
+    return False
+
+
+def _teaches(question: Question, trap: str | None) -> bool:
+    possible = {mistake_name(variant) for variant in question.work.met}
+    if not question.is_fair or possible.intersection(question.family.core) - question.changed_by:
+        return False
+    return trap is None or any(
+        mistake.name == trap and question.family.trap_parts.get(trap, part.name) == part.name
+        for part in question.parts
+        for mistake in part.mistakes
+    )
+
+
+def _too_few(request: Request, pool: int, count: int) -> InputError:
+    what = f"{request.level} {request.family.name} problems"
+    what += f" on which {request.trap} matters" if request.trap else ""
+    if not pool:
+        return PoolTooSmall(f"There are no {what}. Try another level.")
+    return PoolTooSmall(f"There are only about {pool:,} {what}, and {count:,} were asked for.")
+
+
+class _Variety:
+    """Turns away answers that have had their share, and relents when a pool proves small."""
+
+    _PATIENCE_FOR_A_PART = 25
+    _PATIENCE_FOR_A_KEY = 150
+    _PATIENCE_ONCE_SPENT, _LARGE_SET = 8, 1000
+    _QUESTIONS_PER_REPEAT = 40
+    _FAIR_REFUSALS = 2  # A part that turns away more for each question runs out of patience.
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._uses: Counter[tuple[str, object]] = Counter()
+        self._slack: Counter[str] = Counter()
+        self._refusals: Counter[str] = Counter()
+
+    def admits(self, parts: Sequence[Part]) -> bool:
+        for part in parts:
+            is_choice = part.kind is Kind.CHOICE
+            per_repeat = len(part.options) if is_choice else self._QUESTIONS_PER_REPEAT
+            share = self._count // per_repeat + (1 + self._count // 50 if is_choice else 0)
+            if self._uses[part.name, _tally(part)] > share + self._slack[part.name]:
+                return self._refuse(part.name, self._PATIENCE_FOR_A_PART)
+        if self._uses["", _whole_key(parts)] > self._slack[""]:
+            # Once a large pool is used up, finding its last answers again each round is slow.
+            is_spent = self._slack[""] and self._count > self._LARGE_SET
+            return self._refuse(
+                "", self._PATIENCE_ONCE_SPENT if is_spent else self._PATIENCE_FOR_A_KEY
+            )
+        return True
+
+    def record(self, parts: Sequence[Part]) -> None:
+        self._count += 1
+        for part in parts:
+            self._uses[part.name, _tally(part)] += 1
+            self._refusals[part.name] = max(0, self._refusals[part.name] - self._FAIR_REFUSALS)
+        self._uses["", _whole_key(parts)] += 1
+        self._refusals[""] = 0
+
+    def _refuse(self, name: str, patience: int) -> bool:
+        self._refusals[name] += 1
+        if self._refusals[name] >= patience:
+            self._refusals[name] = 0
+            self._slack[name] += 1
+        return False
+
+
+def _tally(part: Part) -> object:
+    """What a guesser could aim at: the position of a choice, or else the answer."""
+    return part.options.index(part.answer) if isinstance(part.answer, str) else part.answer
+
+
+def _whole_key(parts: Sequence[Part]) -> object:
+    return tuple([part.answer for part in parts])
+
+
+class Labeller:
+    """Opaque labels that are unique in a set. No spreadsheet takes one for a number or a date."""
+
+    def __init__(self, seed: str, used: Sequence[str] = ()) -> None:
+        self._seed = seed
+        self._used = set(used)
+
+    def __call__(self, question: Question) -> Question:
+        """Give the question its label."""
+        question.label = self.label(f"{question.code or question.problem}")
+        return question
+
+    def label(self, text: str) -> str:
+        text = f"{self._seed}/{text}"
+        while True:
+            first, *rest = blake2b(text.encode(), digest_size=6).digest()
+            label = _LABEL_LETTERS[first % len(_LABEL_LETTERS)]
+            label += "".join([_LABEL_CHARACTERS[byte % len(_LABEL_CHARACTERS)] for byte in rest])
+            if label not in self._used:
+                self._used.add(label)
+                return label
+            text += label

@@ -1,0 +1,194 @@
+"""A worked problem: its key, its named mistakes, and its words in format-neutral Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Mistake, Part, Value, as_text, mistake_name
+from boostdrill.answer_keys.policy import passes_for
+from boostdrill.generator.conventions import conventions_from
+from boostdrill.generator.engine import catalogue, codes
+from boostdrill.generator.engine.problem_json import check_lengths, from_json, to_json
+from boostdrill.generator.learners import check_names
+from boostdrill.generator.work import Rework, Unsuitable, Work
+
+if TYPE_CHECKING:
+    from boostdrill.answer_keys.grading import Grade
+    from boostdrill.generator.words.wording import Wording
+
+# What a wrong turn, or data that no family drew, may run into.
+_DEAD_ENDS = (Unsuitable, ArithmeticError, LookupError, ValueError)
+
+
+def rework(
+    coded: codes.Coded,
+    answers: Mapping[str, Value],
+    mistake: str | None = None,
+    until: str | None = None,
+) -> Rework:
+    """Work again from these answers, making this mistake up to and including the part `until`."""
+    work = Rework(coded.level, coded.conventions, answers, mistake, until)
+    try:
+        coded.family.work(coded.problem, work)
+    except _DEAD_ENDS:
+        return work  # The parts before the dead end still count.
+    return work
+
+
+class Question:
+    def __init__(self, coded: codes.Coded, work: Work, label: str = "") -> None:
+        self.coded = coded
+        self.family, self.level, self.conventions, self.problem = coded
+        self.label = label
+        self.work = work
+        self.changed_by: set[str] = set()
+        """The mistakes that change some answer."""
+        self.is_fair = True
+        """False if some mistake's answer differs from the key and could still pass for it."""
+        outcomes = {variant: rework(coded, {}, variant).results for variant in work.met}
+        self.parts = tuple([self._with_mistakes(part, outcomes) for part in work.parts])
+
+    @classmethod
+    def of(cls, coded: codes.Coded, label: str = "") -> Question:
+        """The question for a problem that comes from outside: a code, a key or a file."""
+        check_lengths(coded.problem)
+        check_names(coded.problem)
+        work = Work(coded.level, coded.conventions)
+        try:
+            coded.family.work(coded.problem, work)
+        except InputError:
+            raise
+        except _DEAD_ENDS as error:
+            raise InputError(f"This problem cannot be worked as {coded.family.name}.") from error
+        return cls(coded, work, label)
+
+    @classmethod
+    def from_code(cls, code: str) -> Question:
+        return cls.of(codes.decode(code))
+
+    @classmethod
+    def from_entry(cls, entry: Mapping[str, Any]) -> Question:
+        """The question behind an entry of a key file, whose stored answers it must reproduce."""
+        family = catalogue.family(entry["family"])
+        conventions = conventions_from(entry.get("conventions", {}))
+        problem = from_json(family.problem, entry["problem"])
+        coded = codes.Coded(family, entry.get("level", "standard"), conventions, problem)
+        question = cls.of(coded, entry["label"])
+        answers = {part.name: as_text(part.answer) for part in question.parts}
+        for part in entry["parts"]:
+            if answers.get(part["name"]) != part["answer"]:
+                raise InputError(
+                    f"The key's answer to {entry['label']}, part {part['name']}, is {part['answer']}, "
+                    f"but its problem gives {answers.get(part['name'])}. Was the key edited?"
+                )
+        return question
+
+    @cached_property
+    def code(self) -> str | None:
+        return codes.encode(self.coded)
+
+    @cached_property
+    def words(self) -> Wording:
+        from boostdrill.generator.words.wording import Wording
+
+        return Wording(self.family, self.problem, self.work)
+
+    @property
+    def is_checkable(self) -> bool:
+        return self.family.check is not None or self.family.name not in catalogue.own_families
+
+    @property
+    def points(self) -> int:
+        return sum(part.points for part in self.parts)
+
+    def grade(self, answers: Mapping[str, str]) -> Grade:
+        """Mark typed answers, given by part name or letter."""
+        from boostdrill.answer_keys.grading import Credit, grade
+
+        credit = Credit(float(self.conventions.follow_through), float(self.conventions.imprecise))
+        again, variants = partial(rework, self.coded), list(self.work.met)
+        return grade(self.parts, answers, again, variants, credit, self._statements)
+
+    def _statements(self, part: Part) -> dict[str, str]:
+        from boostdrill.generator.words.plain_text import to_plain
+
+        return {option: to_plain(self.words.option(part, option)) for option in part.options}
+
+    def entry(self) -> dict[str, Any]:
+        """This question as a key file holds it."""
+        return {
+            "label": self.label,
+            "code": self.code,
+            "family": self.family.name,
+            "level": self.level,
+            "student": None,
+            "conventions": self.conventions.changed(),
+            "checked": self.is_checkable,
+            "problem": to_json(self.problem),
+            "parts": [_part_entry(part) for part in self.parts],
+        }
+
+    def checked_entry(self) -> dict[str, Any]:
+        return checked_entries([self])[0]
+
+    def __repr__(self) -> str:
+        return f"<Question {self.family.name} {self.code or self.label}>"
+
+    def _with_mistakes(self, part: Part, outcomes: Mapping[str, Mapping[str, Value]]) -> Part:
+        name, answer = part.name, part.answer
+        names: dict[Value, str | None] = {}
+        variants: dict[Value, str] = {}
+        for variant, results in outcomes.items():
+            value = results.get(name)
+            if value is None or value == answer or value in part.tied:
+                continue
+            if passes_for(value, answer):
+                self.is_fair = False
+                continue
+            mistake = mistake_name(variant)
+            self.changed_by.add(mistake)
+            variants.setdefault(value, variant)
+            if names.setdefault(value, mistake) != mistake:
+                names[value] = None
+        mistakes = [
+            Mistake(found, value, variants[value]) for value, found in names.items() if found
+        ]
+        return Part(*part[:-1], tuple(mistakes))
+
+
+def checked_entries(questions: Sequence[Question]) -> list[dict[str, Any]]:
+    """The questions' entries, once the independent checker has agreed with each."""
+    from boostdrill.answer_keys import checks
+
+    entries = [question.entry() for question in questions]
+    for question, entry in zip(questions, entries, strict=True):
+        if question.is_checkable:
+            expected = question.family.check or checks.built_in(question.family.name)
+            checks.check_entry(entry, question.conventions._asdict(), expected)
+    return entries
+
+
+def _part_entry(part: Part) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "name": part.name,
+        "kind": part.kind.value,
+        "points": part.points,
+        "answer": as_text(part.answer),
+        "mistakes": _first_of_each(part.mistakes),
+    }
+    if part.options:
+        entry["options"] = list(part.options)
+    if part.tied:
+        entry["tied"] = list(part.tied)
+    return entry
+
+
+def _first_of_each(mistakes: Sequence[Mistake]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for mistake in mistakes:
+        if mistake.name not in texts:
+            texts[mistake.name] = as_text(mistake.value)
+    return texts

@@ -1,0 +1,1 @@
+"""Componentwise boosting, forward stagewise regression and the lasso."""

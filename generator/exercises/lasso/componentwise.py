@@ -1,0 +1,161 @@
+"""Componentwise boosting with more learners than observations: it selects, and it shrinks."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations, islice, product
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.steps import squared_loss as shared
+from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot, Series, coefficient_lines
+from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.solver.line_search import line_searches
+from boostdrill.generator.solver.linear import least_squares
+from boostdrill.generator.solver.regression_losses import SQUARED
+from boostdrill.generator.solver.stagewise import stages
+from boostdrill.generator.solver.subset_fits import joint_fit, separate_fits
+from boostdrill.generator.work import Unsuitable, Work
+
+_MOST_STAGES, _MOST_LEARNERS = 4, 8
+
+
+class Problem(NamedTuple):
+    y: Vec
+    learners: Learners
+    stages: int = 3
+    shrinkage: Q = ONE
+
+
+class Taken(NamedTuple):
+    learner: Name
+    step: Q
+    residual: Vec
+
+
+@cache
+def _directions(n: int, longest: int) -> list[Vec]:
+    """Columns of which no two are parallel."""
+    columns = map(Vec.of, product((-1, 0, 1), repeat=n))
+    return [h for h in columns if h > -h and h @ h <= longest]
+
+
+def draw(dice: Dice) -> Problem:
+    n, count, longest = dice.by_level((2, 2, 2), (3, 3, 2), (3, 4, 3))
+    columns = [h * dice.pick((1, 1, -1)) for h in dice.sample(_directions(n, longest), n + 1)]
+    # Each half step may halve the residual's entries twice, so they start even.
+    y = dice.vector(n, -12, 15) * 2
+    if dice.level == "standard":
+        y = _near_a_pair(dice, columns)
+    return Problem(y, Learners.numbered(dice.shuffled(columns)), count, Q(1, 2))
+
+
+def _near_a_pair(dice: Dice, columns: Sequence[Vec]) -> Vec:
+    """A response that two overlapping learners nearly explain, so that boosting keeps to them."""
+    first = columns[0]
+    partners = [h for h in columns[1:] if h @ first]
+    if not partners:
+        raise Unsuitable
+    second, side = dice.pick(partners), dice.pick((4, -4))
+    fit = first * dice.integer(1, 4) + second * (first @ second * dice.integer(1, 4))
+    return (fit + dice.vector(len(first), -1, 1)) * side
+
+
+def work(p: Problem, w: Work) -> None:
+    w.need(
+        len(p.y) < len(p.learners) <= _MOST_LEARNERS,
+        f"There must be more learners than observations, and at most {_MOST_LEARNERS}.",
+    )
+    need_stages(w, p.stages, 2, _MOST_STAGES)
+    need_shrinkage(w, p.shrinkage)
+    taken = _boost(p, w)
+    last_steps = {stage.learner: stage.step for stage in taken}
+    w.require(1 < len(last_steps) < max(p.stages, 3))
+    # On orthogonal learners, several mistakes give one answer and the refit teaches nothing.
+    w.require(any(p.learners[a] @ p.learners[b] for a, b in combinations(last_steps, 2)))
+
+    def refit(names: Sequence[Name]) -> Vec:
+        is_unique = least_squares(p.learners.columns(names), p.y).is_unique
+        w.need(is_unique, "The selected learners are dependent, so no refit is unique.")
+        return joint_fit(p.y, p.learners, names)
+
+    boosted = w.ask(
+        "coefficients",
+        _totals(p, taken),
+        step_for_total=(lambda: p.learners.spread(last_steps))
+        if len(last_steps) < len(taken)
+        else None,
+        refit_for_frozen=lambda: refit(list(last_steps)),
+    )
+    used = w.step("used", [h for h, total in zip(p.learners, boosted, strict=True) if total])
+    w.trivial_if(len(used) < 2)
+    w.require(len(used) == len(last_steps))
+    full = w.ask(
+        "least_squares",
+        refit(used),
+        separate_fits=lambda: separate_fits(p.y, p.learners, used),
+        undone_shrinkage=lambda: boosted / p.shrinkage,
+    )
+    w.require(sum(map(bool, full)) == len(used))
+    if w.level != "easy":
+        shrunk, whole = w.step("norms", (sum(map(abs, boosted), ZERO), sum(map(abs, full), ZERO)))
+        w.ask(
+            "norm_gap",
+            whole - shrunk,
+            combines=("coefficients", "least_squares"),
+            signed_sums=(lambda: full.total() - boosted.total()) if min(boosted) < 0 else None,
+        )
+
+
+def _boost(p: Problem, w: Work) -> list[Taken]:
+    searches = line_searches(p.y, p.learners)
+    w.need(any(search.drop for search in searches.values()), "No learner lowers the risk.")
+    first = shared.choose_learner(w, "learner", searches)
+    shrinkage = ONE if p.shrinkage != 1 and w.makes("forgot_shrinkage") else p.shrinkage
+    step = shrinkage * searches[first].beta
+    taken = [Taken(first, step, p.y - p.learners[first] * step)]
+    finest = 6 if w.level == "hard" else 2
+    for stage in islice(stages(SQUARED, taken[0].residual, p.learners, shrinkage), p.stages - 1):
+        # Only the last step's residual is never worked with.
+        w.require(not stage.tied and all(x.denominator <= finest for x in taken[-1].residual))
+        taken.append(Taken(stage.learner, stage.step, stage.residual))
+    # Only the solution prints these, so they are worked out when it asks.
+    w.step("searches", lambda residual: line_searches(residual, p.learners))
+    return w.step("taken", taken)
+
+
+def _totals(p: Problem, taken: Sequence[Taken]) -> Vec:
+    return Vec([sum([s.step for s in taken if s.learner == h], ZERO) for h in p.learners])
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    taken, used = steps["taken"], steps["used"]
+    path = [_totals(p, taken[:m]) for m in range(len(taken) + 1)]
+    lines = coefficient_lines(list(p.learners), path, used)
+    refit = dict(zip(p.learners, steps["least_squares"], strict=True))
+    stars = Series("star", [len(taken)] * len(used), [refit[h] for h in used], "refit")
+    return [Plot("path", [*lines, stars], whole_x=True)]
+
+
+FAMILY = Family(
+    "componentwise",
+    Problem,
+    draw,
+    work,
+    parts=("learner", "coefficients", "least_squares", "norm_gap"),
+    mistakes=(
+        *shared.RANKING_MISTAKES,
+        "forgot-shrinkage",
+        "step-for-total",
+        "refit-for-frozen",
+        "separate-fits",
+        "undone-shrinkage",
+        "signed-sums",
+    ),
+    core=("forgot-shrinkage", "step-for-total"),
+    method="stagewise",
+    implied={"start": 0},
+    figures=figures,
+)

@@ -1,0 +1,1 @@
+"""Questions that range over the whole course."""

@@ -1,0 +1,1 @@
+"""Selection methods that refit what they have chosen."""

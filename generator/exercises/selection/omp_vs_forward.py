@@ -1,0 +1,101 @@
+"""Data on which OMP and forward selection choose differently, and what each of them costs."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.rationals import Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.selection import _refitting as shared
+from boostdrill.generator.exercises.steps.squared_loss import ask_risk, require_independent
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot, Series, Style
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.selection import Model, Rule
+from boostdrill.generator.solver.subset_fits import frozen_fit, left_by
+from boostdrill.generator.work import Work
+
+_STYLES: Mapping[Rule, Style] = {"omp": "joined", "forward": "joined-open"}
+
+
+class Problem(NamedTuple):
+    y: Vec
+    learners: Learners
+    stages: int = 2
+    large_learners: int = 100
+    """The size of the larger problem on which fits are counted."""
+    large_stages: int = 10
+
+
+def draw(dice: Dice) -> Problem:
+    y, learners, stages = shared.draw_problem(dice, contrast=True)
+    most_learners, most_stages = dice.by_level((40, 6), (90, 10), (300, 20))
+    large = dice.integer(most_stages + 4, most_learners), dice.integer(3, most_stages)
+    return Problem(y, learners, stages, *large)
+
+
+def work(p: Problem, w: Work) -> None:
+    w.need(2 <= p.large_stages <= p.large_learners, "large_stages must be 2 to large_learners.")
+    empty = shared.empty_model(w, p.y, p.learners, p.stages)
+    first = shared.next_model(w, "first", [empty], "omp", asked=False)
+    runs = {rule: [empty, first] for rule in _STYLES}
+    for rule, models in runs.items():
+        models.append(shared.next_model(w, f"{rule}_learner", models, rule, asked=True))
+    for rule, models in runs.items():
+        while len(models) <= p.stages:
+            models.append(shared.next_model(w, "later", models, rule, asked=False))
+        _ask_final_risk(p, w, f"{rule}_risk", models[-1])
+    w.step("runs", runs)
+    w.step("divisor", w.conventions.divisor(len(p.y)))
+    w.require(runs["omp"][-1].rss != runs["forward"][-1].rss)
+    refits = p.large_stages - 1
+    candidates = sum(p.large_learners - used for used in range(1, p.large_stages))
+    w.ask(
+        "fits",
+        Vec.of([refits, candidates]),
+        used_learners_counted=lambda: Vec.of([refits, refits * p.large_learners]),
+        first_stage_counted=lambda: Vec.of([refits + 1, candidates + p.large_learners]),
+        same_cost=lambda: Vec.of([candidates, candidates]),
+    )
+    require_independent(w, p.learners.values())
+
+
+def _ask_final_risk(p: Problem, w: Work, name: str, model: Model) -> None:
+    shared.require_plain_residual(w, model)
+    left = model.residual
+    if w.makes("frozen_for_refit"):
+        left = left_by(p.y, p.learners, frozen_fit(p.y, p.learners, model.selected))
+    ask_risk(w, name, left)
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    """From stage 1, as the far larger first risk would hide the difference."""
+    series = [
+        Series(
+            _STYLES[rule],
+            range(1, len(models)),
+            [model.rss / steps["divisor"] for model in models[1:]],
+            rule,
+        )
+        for rule, models in steps["runs"].items()
+    ]
+    return [Plot("risks", series, whole_x=True)]
+
+
+FAMILY = Family(
+    "omp-vs-forward",
+    Problem,
+    draw,
+    work,
+    parts=("omp_learner", "forward_learner", "omp_risk", "forward_risk", "fits"),
+    mistakes=(
+        *shared.RANKING_MISTAKES,
+        "frozen-for-refit",
+        "risk-scale",
+        "used-learners-counted",
+        "first-stage-counted",
+        "same-cost",
+    ),
+    core=("omp-for-forward",),
+    method="forward-selection",
+    figures=figures,
+)

@@ -1,0 +1,1 @@
+"""Kernel smoothers, and boosting them."""

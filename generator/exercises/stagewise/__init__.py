@@ -1,0 +1,1 @@
+"""Stagewise fitting of linear learners under squared loss."""

@@ -1,0 +1,50 @@
+"""Which learner wins from the current fit, with its coefficient and risk."""
+
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.steps import squared_loss as shared
+from boostdrill.generator.exercises.steps.squared_loss import Problem
+from boostdrill.generator.family import Family
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.line_search import line_searches
+from boostdrill.generator.work import Work
+
+
+def draw(dice: Dice) -> Problem:
+    n, count = dice.by_level((3, 2), (dice.size(3, 4), 3), (5, 4))
+    low, high = dice.by_level((-1, 1), (-1, 2), (-2, 2))
+    learners = Learners.numbered(dice.vector(n, low, high) for _ in range(count))
+    return Problem(
+        dice.vector(n, -5, 8), shared.draw_start(dice, n, zero=dice.level == "easy"), learners
+    )
+
+
+def work(p: Problem, w: Work) -> None:
+    w.need(len(p.learners) > 1, "A choice takes at least two learners.")
+    r = shared.current_residual(p, w)
+    steps = w.step("steps", line_searches(r, p.learners))
+    w.need(any(step.drop for step in steps.values()), "No learner lowers the risk.")
+    learner = shared.choose_learner(w, "learner", steps)
+    shared.take_step(p, w, r, p.learners[learner], steps[learner])
+    shared.require_independent(w, p.learners.values())
+
+
+FAMILY = Family(
+    "greedy-choice",
+    Problem,
+    draw,
+    work,
+    parts=("learner", "beta", "risk"),
+    mistakes=(
+        "wrong-baseline",
+        *shared.RANKING_MISTAKES,
+        *shared.COEFFICIENT_MISTAKES,
+        "forgot-current-fit",
+        "unscaled-step",
+        "risk-scale",
+        "gain-for-risk",
+    ),
+    core=("wrong-baseline", "no-denominator"),
+    trap_parts={"wrong-baseline": "learner"},
+    method="stagewise",
+    implied={"stages": 1},
+)

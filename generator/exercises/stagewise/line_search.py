@@ -1,0 +1,56 @@
+"""The best coefficient of one learner, and the risk after that step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.steps import squared_loss as shared
+from boostdrill.generator.exercises.steps.squared_loss import Problem
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.line_search import line_search
+from boostdrill.generator.work import Work
+
+
+def draw(dice: Dice) -> Problem:
+    n = dice.by_level(3, dice.size(3, 4), 5)
+    y = dice.vector(n, -9, 15) / 2 if dice.level == "hard" else dice.vector(n, -5, 8)
+    learner = dice.vector(n, *dice.by_level((-1, 2), (-2, 2), (-3, 3)))
+    return Problem(
+        y, shared.draw_start(dice, n, zero=dice.level == "easy"), Learners.numbered([learner])
+    )
+
+
+def work(p: Problem, w: Work) -> None:
+    learner = p.learners[w.given("h", shared.only_learner(p, w))]
+    r = shared.current_residual(p, w)
+    step = w.step("step", line_search(r, learner))
+    w.step("divisor", w.conventions.divisor(len(r)))
+    shared.take_step(p, w, r, learner, step)
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]
+
+
+FAMILY = Family(
+    "line-search",
+    Problem,
+    draw,
+    work,
+    parts=("beta", "risk"),
+    mistakes=(
+        "wrong-baseline",
+        *shared.COEFFICIENT_MISTAKES,
+        "forgot-current-fit",
+        "unscaled-step",
+        "risk-scale",
+        "gain-for-risk",
+    ),
+    core=("wrong-baseline", "no-denominator", "unscaled-step"),
+    trap_parts={"wrong-baseline": "beta"},
+    method="stagewise",
+    implied={"stages": 1},
+    figures=figures,
+)

@@ -1,0 +1,99 @@
+"""The risk along one learner as a quadratic, its minimum, and the reduction."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from boostdrill.answer_keys.closed_forms import coefficients, polynomial
+from boostdrill.answer_keys.rationals import ONE, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.steps import squared_loss as shared
+from boostdrill.generator.exercises.steps.settings import need_shrinkage
+from boostdrill.generator.family import Family
+from boostdrill.generator.figures import Plot
+from boostdrill.generator.learners import Learners
+from boostdrill.generator.solver.line_search import line_search
+from boostdrill.generator.work import Work
+
+_SHRINKAGES = (Q(1, 2), Q(1, 3), Q(2, 3), Q(1, 4), Q(3, 4))
+
+
+class Problem(NamedTuple):
+    y: Vec
+    start: Vec
+    learners: Learners
+    shrinkage: Q = ONE
+
+
+def draw(dice: Dice) -> Problem:
+    n = dice.by_level(3, dice.size(3, 4), 5)
+    learner = dice.vector(n, *dice.by_level((-1, 2), (-2, 2), (-3, 3)))
+    start = shared.draw_start(dice, n, zero=dice.level == "easy")
+    is_shrunk = dice.level == "hard" or dice.trap == "linear-shrunk-gain"
+    shrinkage = dice.pick(_SHRINKAGES) if is_shrunk else ONE
+    return Problem(dice.vector(n, -5, 8), start, Learners.numbered([learner]), shrinkage)
+
+
+def work(p: Problem, w: Work) -> None:
+    w.given("h", shared.only_learner(p, w))
+    need_shrinkage(w, p.shrinkage)
+    (learner,) = p.learners.values()
+    r = shared.current_residual(p, w)
+    step = w.step("step", line_search(r, learner))
+    rss = w.step("rss", r @ r)
+    first, second, third = shared.other_divisors(w, len(r))
+    divisor = w.step(
+        "divisor",
+        w.conventions.divisor(len(r)),
+        risk_scale=lambda: first,
+        risk_scale__2=lambda: second,
+        risk_scale__3=lambda: third,
+    )
+    cross = w.step(
+        "cross", -2 * step.c, flipped_residual=lambda: 2 * step.c, half_cross_term=lambda: -step.c
+    )
+    curve = w.ask("curve", polynomial(rss / divisor, cross / divisor, step.s / divisor))
+    terms = w.step("terms", coefficients(curve, 3))
+    constant, linear, quadratic = terms
+
+    def risk_at(beta: Q) -> Q:
+        return terms @ Vec([ONE, beta, beta * beta])
+
+    beta = w.ask("beta", -linear / (2 * quadratic), vertex_no_half=lambda: -linear / quadratic)
+    w.require(beta)
+    w.trivial_if(beta == 0)
+    risk = w.ask("risk", risk_at(beta), gain_for_risk=lambda: constant - risk_at(beta))
+    w.require(risk)
+    reduction = w.ask("reduction", constant - risk, combines=("curve", "risk"))
+    if p.shrinkage != 1:
+        shrunk = w.step("shrunk", p.shrinkage * beta)
+        w.ask(
+            "shrunk_reduction",
+            constant - w.step("shrunk_risk", risk_at(shrunk)),
+            linear_shrunk_gain=lambda: p.shrinkage * reduction,
+        )
+
+
+def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+    return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]
+
+
+FAMILY = Family(
+    "risk-curve",
+    Problem,
+    draw,
+    work,
+    parts=("curve", "beta", "risk", "reduction", "shrunk_reduction"),
+    mistakes=(
+        "wrong-baseline",
+        "risk-scale",
+        "flipped-residual",
+        "half-cross-term",
+        "vertex-no-half",
+        "gain-for-risk",
+        "linear-shrunk-gain",
+    ),
+    core=("wrong-baseline", "gain-for-risk"),
+    method="stagewise",
+    implied={"stages": 1},
+    figures=figures,
+)

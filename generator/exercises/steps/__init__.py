@@ -1,0 +1,1 @@
+"""Steps that families of several topics share."""

@@ -1,0 +1,1 @@
+"""Boosted regression stumps, and other ensembles of them."""

@@ -1,0 +1,180 @@
+"""The validation risk of one stump, bagging, a random forest and boosting."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.exercises.steps import stumps as shared
+from boostdrill.generator.exercises.steps.settings import need_shrinkage
+from boostdrill.generator.exercises.steps.squared_loss import ask_risk
+from boostdrill.generator.family import Family
+from boostdrill.generator.solver.stumps import (
+    Candidate,
+    Splits,
+    Stump,
+    best_indices,
+    candidates,
+    first_fit,
+)
+from boostdrill.generator.work import Unsuitable, Work
+
+_TRIES = 10
+_MOST_RESAMPLES = 5
+
+
+class Problem(NamedTuple):
+    """Training and validation rows share one table, which keeps the code short."""
+
+    x: Mat
+    y: Vec
+    resamples: Mat
+    """How often each training row is drawn. The rows of `x` past these are for validation."""
+    withheld: tuple[int, ...]
+    """For each resample, the feature (from 1) that its forest stump may not use. Empty: no forest."""
+    shrinkage: Q = ONE
+
+
+class Resample(NamedTuple):
+    rows: list[int]
+    table: list[Candidate]
+
+
+@lru_cache(maxsize=16)  # Every mistake works the problem again.
+def resample(x: Mat, y: Vec, counts: Vec) -> Resample:
+    rows = [i for i, count in enumerate(counts) for _ in range(int(count))]
+    return Resample(rows, candidates(Splits(Mat([x[i] for i in rows])), Vec([y[i] for i in rows])))
+
+
+def best_stumps(table: Sequence[Candidate], withheld: int = 0, ties: str = "first") -> list[Stump]:
+    allowed = [c for c in table if c.split.feature + 1 != withheld]
+    drops = [candidate.drop() for candidate in allowed]
+    return [allowed[i].stump() for i in best_indices(drops, ties)] if allowed else []
+
+
+def draw(dice: Dice) -> Problem:
+    from boostdrill.generator.exercises.trees._whole_leaves import draw_residuals, resample_options
+
+    n, held_out, count = dice.by_level((4, 2, 2), (5, 2, 2), (6, 3, 3))
+    features, values = dice.by_level((2, (0, 1)), (3, (0, 1)), (2, (1, 3, 5)))
+    shrinkage, reach = dice.by_level((ONE, 7), (ONE, 6), (Q(1, 2), 9))
+    x = shared.draw_features(dice, n, features, values)
+    r = draw_residuals(dice, x, 2, shrinkage, reach, dice.by_level(2_000, 250, 500))
+    y = r - Vec.filled(n, min(r) // 2 * 2 * ONE)
+    options = resample_options(x, y)
+    for _ in range(_TRIES if len(options) >= count else 0):
+        resamples, withheld, changes = zip(*[dice.pick(options) for _ in range(count)], strict=True)
+        if len(set(resamples)) == count and len(set(withheld)) > 1 and any(changes):
+            break
+    else:
+        raise Unsuitable
+    new = Mat.of(dice.sample(list(product(values, repeat=features)), held_out))
+    responses = dice.vector(held_out, int(min(y)), int(max(y)))
+    hidden = () if dice.level == "easy" else withheld
+    return Problem(Mat([*x, *new]), Vec([*y, *responses]), Mat.of(resamples), hidden, shrinkage)
+
+
+def work(p: Problem, w: Work) -> None:
+    _need_sense(p, w)
+    n = w.given("n", len(p.resamples[0]))
+    x, y = Mat(p.x[:n]), Vec(p.y[:n])
+    splits = shared.offer_splits(w, x)
+    single = w.step("single", shared.fit_stump(w, "split", splits, y, diagnosed=False))
+    risks = {"stump": _validate(p, w, "stump", single.stump.predictions(p.x))}
+
+    is_once = w.makes("ignored_repeats")
+    drawn = [
+        resample(x, y, Vec([min(c, ONE) for c in row]) if is_once else row) for row in p.resamples
+    ]
+    w.step("drawn", drawn)
+    w.given("resampled_rows", [[i + 1 for i in rows] for rows, _ in drawn])
+    risks["bagging"] = _average(p, w, "bagging", drawn, [0] * len(drawn))
+    if p.withheld:
+        withheld = [0] * len(drawn) if w.makes("ignored_subsets") else p.withheld
+        risks["forest"] = _average(p, w, "forest", drawn, withheld)
+
+    start = w.step("start", first_fit(y, w.conventions.start))
+    first = shared.lettered(splits, y - Vec.filled(n, start))[single.letter].stump()
+    fit = Vec.filled(len(p.y), start) + p.shrinkage * w.step("first", first).predictions(p.x)
+    second = shared.fit_stump(w, "second_split", splits, y - Vec(fit[:n]), asked=False)
+    step = p.shrinkage * w.step("second", second).stump.predictions(p.x)
+    w.step("after_one", Vec(fit[:n]))
+    boosted = fit + (step / 2 if w.makes("averaged_rounds") else step)
+    risks["boosting"] = _validate(p, w, "boosting", boosted)
+
+    w.require(len(set(risks.values())) == len(risks) and all(risks.values()))
+    w.choose("best", {name: -risk for name, risk in risks.items()}, combines=tuple(risks))
+
+
+def _need_sense(p: Problem, w: Work) -> None:
+    w.need(
+        len(p.resamples[0]) < len(p.y) <= shared.MOST_ROWS,
+        f"x takes at most {shared.MOST_ROWS} rows: the training rows, then the validation rows.",
+    )
+    w.need(
+        len(p.resamples) <= _MOST_RESAMPLES
+        and all(row.total() == len(row) for row in p.resamples)
+        and all(c >= 0 and c.denominator == 1 for row in p.resamples for c in row),
+        f"resamples takes up to {_MOST_RESAMPLES} lists. Each says how often each training row "
+        "is drawn, and adds up to the number of training rows.",
+    )
+    w.need(
+        len(p.withheld) in (0, len(p.resamples)) and all(0 < j <= len(p.x[0]) for j in p.withheld),
+        "withheld must be empty, or give one feature's number for each resample.",
+    )
+    need_shrinkage(w, p.shrinkage)
+
+
+def _average(
+    p: Problem, w: Work, name: str, drawn: Sequence[Resample], withheld: Sequence[int]
+) -> Q:
+    """Fit a stump to each resample, and ask for the risk of their average."""
+    stumps = []
+    for number, ((_, table), feature) in enumerate(zip(drawn, withheld, strict=True), 1):
+        best = best_stumps(table, feature, w.conventions.ties)
+        w.need(best, f"Resample {number} leaves no split for {name}.")
+        stumps.append(best[0])
+    each = [stump.predictions(p.x) for stump in w.step(f"{name}_stumps", stumps)]
+    w.step(f"{name}_members", [Vec(member[len(p.resamples[0]) :]) for member in each])
+    total = sum(each[1:], each[0])
+    fit = total if w.makes("summed_trees") else total / len(each)
+    return _validate(p, w, name, fit, each)
+
+
+def _validate(p: Problem, w: Work, name: str, fit: Vec, members: Sequence[Vec] = ()) -> Q:
+    n = len(p.resamples[0])
+    rows = slice(n) if w.makes("training_risk") else slice(n, None)
+
+    def errors(of: Vec) -> Vec:
+        return Vec((p.y - of)[rows])
+
+    def mean_of_risks() -> Q:
+        sums = Vec([e @ e for e in map(errors, members)])
+        return sums.mean() / w.conventions.divisor(len(p.y) - n)
+
+    w.step(f"{name}_fit", Vec(fit[n:]))
+    left = w.step(f"{name}_errors", errors(fit))
+    return ask_risk(w, name, left, averaged_risks=mean_of_risks if members else None)
+
+
+FAMILY = Family(
+    "ensembles",
+    Problem,
+    draw,
+    work,
+    parts=("split", "stump", "bagging", "forest", "boosting", "best"),
+    mistakes=(
+        "training-risk",
+        "ignored-repeats",
+        "summed-trees",
+        "averaged-risks",
+        "ignored-subsets",
+        "averaged-rounds",
+        "risk-scale",
+    ),
+    core=("averaged-risks", "ignored-subsets"),
+    method="stumps",
+    implied={"stages": 2},
+)

@@ -1,0 +1,89 @@
+"""Draw a figure with Matplotlib, in black and white, with the same bytes every time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, partial
+from io import BytesIO
+from threading import Lock
+from typing import Any, Literal
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import MaxNLocator
+
+from boostdrill.generator.engine.workers import parallel_map
+from boostdrill.generator.figures import Figure
+
+WIDTH_INCHES, HEIGHT_INCHES = 4.8, 2.9
+
+_MARKS = {"linestyle": "", "zorder": 3}
+_STYLES: dict[str, dict[str, Any]] = {
+    "line": {},
+    "dashed": {"linestyle": "--"},
+    "dotted": {"linestyle": ":"},
+    "dashdot": {"linestyle": "-."},
+    "joined": {"marker": "o", "markersize": 4},
+    "joined-open": {"marker": "s", "markersize": 4, "linestyle": "--", "markerfacecolor": "white"},
+    "faint": {"color": "0.65", "linewidth": 0.8},
+    "stems": {**_MARKS, "marker": "o", "markersize": 4},
+    "dots": {**_MARKS, "marker": "o", "markersize": 5},
+    "rings": {**_MARKS, "marker": "o", "markersize": 7, "markerfacecolor": "none"},
+    "star": {**_MARKS, "marker": "*", "markersize": 11},
+    "plus": {**_MARKS, "marker": "P", "markersize": 8},
+    "minus": {**_MARKS, "marker": "o", "markersize": 7, "markerfacecolor": "white"},
+}
+_SETTINGS: Any = {"font.size": 9, "svg.hashsalt": "boostdrill", "text.parse_math": False}
+_NO_METADATA: dict[str, dict[str, Any]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+_matplotlib_settings = Lock()
+
+
+@cache
+def _axes() -> tuple[Canvas, Axes]:
+    canvas = Canvas(figsize=(WIDTH_INCHES, HEIGHT_INCHES))
+    axes = canvas.add_axes((0.13, 0.15, 0.84, 0.72))
+    axes.spines[["top", "right"]].set_visible(False)
+    return canvas, axes
+
+
+def _blank_axes() -> tuple[Canvas, Axes]:
+    """Making axes and their ticks is a third of a figure's cost, so one set serves every figure."""
+    canvas, axes = _axes()
+    for artist in [*axes.lines, *axes.collections, *canvas.legends]:
+        artist.remove()
+    axes.relim()
+    axes.xaxis.set_inverted(False)
+    return canvas, axes
+
+
+def images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
+    return list(parallel_map(partial(image, kind=kind), figures, worthwhile=12))
+
+
+def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:
+    with _matplotlib_settings, matplotlib.rc_context(_SETTINGS):
+        canvas, axes = _blank_axes()
+        for series in figure.plot.series:
+            x, y = [float(v) for v in series.x], [float(v) for v in series.y]
+            label = figure.labels.get(series.label, series.label)
+            axes.plot(
+                x, y, **{"color": "black", "linewidth": 1.2, **_STYLES[series.style]}, label=label
+            )
+            if series.style == "stems":
+                axes.vlines(x, 0, y, color="black", linewidth=1)
+        axes.set(xlabel=figure.labels.get("x", ""), ylabel=figure.labels.get("y", ""))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(8, integer=figure.plot.whole_x, steps=[1, 2, 5, 10])
+        )
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_inverted(figure.plot.reverse_x)
+        if any(series.label for series in figure.plot.series):
+            canvas.legend(loc="upper center", ncols=4, frameon=False, columnspacing=1.2)
+        drawn = BytesIO()
+        canvas.savefig(drawn, format=kind, dpi=130, metadata=_NO_METADATA[kind])
+    return drawn.getvalue()

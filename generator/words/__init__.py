@@ -1,0 +1,1 @@
+"""A question's words: templates, and their Markdown in other languages."""

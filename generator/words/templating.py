@@ -1,0 +1,147 @@
+"""The Jinja environment: the packaged templates, and an instructor's overrides of them."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
+
+from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.generator import notation
+
+PACKAGED = Path(__file__).parents[2] / "templates"
+
+_overrides: list[Path] = []
+own_templates: dict[str, Path] = {}
+"""The files of instructors' own families, by template name."""
+
+
+def use_templates(directory: Path | None) -> None:
+    """Let the files in `directory` stand in for the packaged ones of the same name."""
+    if directory is not None and not directory.is_dir():
+        raise InputError(f"{directory}: there is no such folder of templates.")
+    _overrides[:] = [directory] if directory else []
+    environment.cache_clear()
+    template.cache_clear()
+
+
+def templates_in_use() -> Path | None:
+    return _overrides[0] if _overrides else None
+
+
+def packaged_templates(names: Sequence[str]) -> dict[str, bytes]:
+    """The packaged files with these names or stems, by path; all of them if there are no names."""
+    paths = {path.relative_to(PACKAGED).as_posix(): path for path in sorted(PACKAGED.rglob("*.*"))}
+    paths = {name: path for name, path in paths.items() if path.suffix not in (".py", ".pyc")}
+    chosen = {} if names else paths
+    for wanted in names:
+        found = {
+            n: p for n, p in paths.items() if wanted in (n, p.name, p.stem, p.name.split(".")[0])
+        }
+        if not found:
+            raise unknown(
+                "template", wanted, sorted({p.name.split(".")[0] for p in paths.values()})
+            )
+        chosen |= found
+    return {name: path.read_bytes() for name, path in chosen.items()}
+
+
+def _own_template(name: str) -> tuple[str, str, Callable[[], bool]] | None:
+    path = own_templates.get(name)
+    return (path.read_text("utf-8-sig"), str(path), lambda: True) if path else None
+
+
+class _Phrases:
+    """The macros of `phrases.md.j2`, compiled only when a template first says one."""
+
+    def __getattr__(self, name: str) -> Any:
+        macro = getattr(template("phrases.md.j2").module, name)
+        setattr(self, name, macro)
+        return macro
+
+
+@cache
+def environment() -> jinja2.Environment:
+    files = jinja2.FileSystemLoader([*_overrides, PACKAGED], encoding="utf-8-sig")
+    # Jinja's own delimiters collide with TeX's braces.
+    made = jinja2.Environment(
+        *("<%", "%>", "<<", ">>", "<#", "#>"),
+        loader=jinja2.ChoiceLoader([files, jinja2.FunctionLoader(_own_template)]),
+        undefined=jinja2.StrictUndefined,
+        finalize=notation.tex,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.filters.update(notation.FILTERS)
+    made.globals.update(say=_Phrases(), zip=zip)
+    return made
+
+
+@cache
+def template(name: str) -> jinja2.Template:
+    try:
+        return environment().get_template(name)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except jinja2.TemplateNotFound as error:
+        raise InputError(f"The template {name} is missing.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"The template {name} must be saved as UTF-8.") from error
+
+
+def render(
+    name: str, values: Mapping[str, Any], block: str | None = None, read: set[str] | None = None
+) -> str:
+    """A whole template or one block of it. A fault in it is reported by file and line.
+
+    The names of the values that a block looks at are added to `read`.
+    """
+    source = template(name)
+    try:
+        if block is None:
+            return source.render(values)
+        seen = (
+            _Watched({**environment().globals, **values}, read)
+            if read is not None
+            else {**environment().globals, **values}
+        )
+        context = Context(environment(), seen, name, source.blocks)  # type: ignore[arg-type]
+        return "".join(source.blocks[block](context)).strip()
+    except InputError:
+        raise
+    except Exception as error:
+        raise _located(error, name) from error
+
+
+class _Watched(Mapping[str, Any]):
+    def __init__(self, values: Mapping[str, Any], read: set[str]) -> None:
+        self._values, self._read = values, read
+
+    def __getitem__(self, name: str) -> Any:
+        self._read.add(name)
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def copy(self) -> dict[str, Any]:
+        """Jinja copies a context to report a fault in it."""
+        return dict(self)
+
+
+def _located(error: Exception, name: str) -> InputError:
+    try:
+        environment().handle_exception()
+    except Exception as rewritten:
+        frames = traceback.extract_tb(rewritten.__traceback__)
+    places = [f"{f.filename}, line {f.lineno}" for f in frames if not f.filename.endswith(".py")]
+    return InputError(f"{places[-1] if places else name}: {error}")

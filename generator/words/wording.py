@@ -1,0 +1,164 @@
+"""A question's words, as Markdown with TeX math, from the blocks of its family's template."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind, Part, Value
+from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator import notation
+from boostdrill.generator.figures import Figure
+from boostdrill.generator.words.templating import environment, render, template
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+    from boostdrill.generator.family import Family
+    from boostdrill.generator.work import Work
+
+_SHARED = "mistakes.md.j2"
+_LONGEST_MISTAKE = 10**5  # Past this denominator, a mistake is printed as a decimal.
+_INDICES = {"k", "option"}
+
+
+@lru_cache(maxsize=256)
+def _fixed_texts(*_setting: object) -> dict[object, str | None]:
+    """For one template and setting, each block that reads no data; None for a block that does."""
+    return {}
+
+
+@lru_cache(maxsize=256)
+def _form(source: Template, kind: Kind, shape: tuple[int, ...], names: tuple[str, ...]) -> str:
+    return render(source.name or "", {"kind": kind, "shape": shape, "names": names}, "form")
+
+
+@lru_cache(maxsize=4096)
+def _block_for(source: Template, block: str) -> tuple[str, dict[str, int]]:
+    """The block `ask_beta_2`, or else `ask_beta` with k = 2."""
+    stem, _, index = block.rpartition("_")
+    is_indexed = block not in source.blocks and index.isdigit() and stem in source.blocks
+    return (stem, {"k": int(index)}) if is_indexed else (block, {})
+
+
+def family_title(family_name: str) -> str:
+    return render(f"families/{family_name}.md.j2", {}, "title")
+
+
+class Wording:
+    """Only the solution and the figures see the working, so nothing else can print an answer."""
+
+    def __init__(self, family: Family[Any], problem: Any, work: Work) -> None:
+        self._family, self._problem, self._work = family, problem, work
+        self._file = f"families/{family.name}.md.j2"
+        self._source = template(self._file)
+        names = tuple(getattr(problem, "learners", None) or ())
+        self._fixed = _fixed_texts(self._source, work.conventions, work.level, names)
+        self._public: dict[str, Any] = {
+            "names": names,
+            **problem._asdict(),
+            **work.givens,
+            "conventions": work.conventions,
+            "level": work.level,
+        }
+
+    @property
+    def title(self) -> str:
+        return self._say("title")
+
+    @cached_property
+    def stem(self) -> str:
+        return self._say("stem")
+
+    @cached_property
+    def solution(self) -> str:
+        return self._say("solution", **self._work.steps)
+
+    @property
+    def precision(self) -> str:
+        """The rule for typed and written numbers; empty if every part is a choice."""
+        is_numeric = any(not part.options for part in self._work.parts)
+        return self._said("answers.md.j2", "precision", {}) if is_numeric else ""
+
+    def prompt(self, part: Part) -> str:
+        return self._for_part("ask", part, required=True)
+
+    def hints(self, part: Part) -> list[str]:
+        """One paragraph each, the gentlest first."""
+        return [hint for hint in self._for_part("hint", part).split("\n\n") if hint.strip()]
+
+    def form(self, part: Part) -> str:
+        """What kind of answer is wanted, such as "a vector of 3 numbers"."""
+        names = tuple(map(self._option_name, part.options))
+        return _form(template("answers.md.j2"), part.kind, part.shape, names)
+
+    def option(self, part: Part, option: str) -> str:
+        """The statement that an option stands for; empty where its name says all."""
+        return self._for_part("option", part, option=option)
+
+    def value(self, value: Value) -> str:
+        """An answer, right or wrong, as it is printed."""
+        if isinstance(value, str):
+            return self._option_name(value)
+        if isinstance(value, frozenset):
+            return ", ".join(map(self._option_name, sorted(value)))
+        if (
+            isinstance(value, Q)
+            and value.denominator > _LONGEST_MISTAKE
+            and all(value != part.answer for part in self._work.parts)
+        ):
+            return f"$\\approx {notation.decimal(value)}$"
+        with notation.numbers_as(self._work.conventions.numbers):
+            return notation.math(value)
+
+    def feedback(self, mistake: str) -> str:
+        block = f"mistake_{mistake.replace('-', '_')}"
+        shared = block not in self._source.blocks and block in template(_SHARED).blocks
+        return self._said(_SHARED, block, {}) if shared else self._say(block)
+
+    def figures(self, *, in_question: bool) -> list[Figure]:
+        make, steps = self._family.figures, self._work.steps
+        seen = {} if in_question else steps
+        return [
+            Figure(
+                plot,
+                " ".join(self._say(f"figure_{plot.name}", **seen).split()),
+                self._labels(plot.name),
+            )
+            for plot in (make(self._problem, steps) if make else ())
+            if plot.in_question == in_question
+        ]
+
+    def _labels(self, plot: str) -> dict[str, str]:
+        lines = [line.partition(":") for line in self._say(f"labels_{plot}").splitlines()]
+        return {key.strip(): text.strip() for key, _, text in lines}
+
+    @staticmethod
+    def _option_name(option: str) -> str:
+        return option if type(option) is str else notation.math(option)
+
+    def _for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
+        block, index = _block_for(self._source, f"{prefix}_{part.name}")
+        is_said = required or block in self._source.blocks
+        return self._said(self._file, block, values | index) if is_said else ""
+
+    def _say(self, block: str, /, **values: Any) -> str:
+        return self._said(self._file, block, values)
+
+    def _said(self, file: str, block: str, values: Mapping[str, Any]) -> str:
+        """Most prompts and feedback do not depend on the data, so are worded once: a tenth of a bank's time."""
+        occasion = (file, block, *values.items()) if values.keys() <= _INDICES else None
+        if (text := self._fixed.get(occasion)) is not None:
+            return text
+        if block not in template(file).blocks:
+            raise InputError(f"{template(file).filename}: the block {block} is missing.")
+        read = set[str]() if occasion and occasion not in self._fixed else None
+        with notation.numbers_as(self._work.conventions.numbers):
+            text = render(file, {**self._public, **values}, block, read)
+        if read is not None:
+            data = {*self._problem._fields, *self._work.givens}
+            fixed = {*environment().globals, "names", "conventions", "level"} - data
+            self._fixed[occasion] = text if read <= fixed | values.keys() else None
+        return text
