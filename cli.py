@@ -97,6 +97,9 @@ _seed = click.option(
     metavar="TEXT",
     help="The same seed gives the same questions.  [default: secret]",
 )
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="Of a table that is not Unicode, such as mac-roman."
+)
 _figures = click.option(
     "--figures/--no-figures", default=None, help="Draw figures, or leave them out."
 )
@@ -274,6 +277,7 @@ def grade(arguments: tuple[str, ...], as_json: bool) -> None:
     "--method",
     help="stagewise (the default), joint, omp, forward-selection, lasso-path, lar-path, stagewise-path, smoother, stumps, newton-stump or adaboost.",
 )
+@_encoding
 @click.option("--stages", metavar="N", help="How many stages or rounds.")
 @click.option("--shrinkage", metavar="NU", help="The factor on each step.")
 @click.option("--set", "more", multiple=True, metavar="FIELD=VALUE", help="Any other field.")
@@ -284,6 +288,7 @@ def solve(
     as_json: bool,
     markdown: bool,
     response: str | None,
+    encoding: str | None,
     method: str | None,
     stages: str | None,
     shrinkage: str | None,
@@ -300,7 +305,7 @@ def solve(
     conventions = conventions_from(settings)
     named = {"method": method, "stages": stages, "shrinkage": shrinkage}
     fields = [*(f"{name}={value}" for name, value in named.items() if value), *more]
-    for place, problem in problems_to_solve(problem_file, response, fields):
+    for place, problem in problems_to_solve(problem_file, response, fields, encoding):
         with at(place):
             if as_json:
                 click.echo(json.dumps(result(problem, conventions)))
@@ -313,13 +318,16 @@ def solve(
 @commands.command()
 @click.argument("plan", type=_PATH)
 @click.option("--roster", type=_PATH, help="A CSV or Excel file with an id and a name column.")
+@click.option("--id-column", metavar="HEADING", help="The roster's column of student ids.")
+@_encoding
 @click.option("--copies", type=click.IntRange(min=1), help="With no roster: versions A, B, C...")
 @_folder
 @_seed
 @click.option("--format", "format_name", type=_choice(SHEETS), help="[default: pdf]")
 @click.option("--reprint", multiple=True, metavar="ID", help="Write this student's paper again.")
+@click.option("--redeal", is_flag=True, help="Deal new problems, and keep a copy of the old key.")
 @_figures
-@_force
+@click.option("--force", is_flag=True, help="Write the pages again, with the same problems.")
 @_own_material
 def exam(plan: Path, output: Path, **options: Any) -> None:
     """Write each student's paper, with solutions and a key."""
@@ -330,21 +338,26 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
 
 
 @commands.command()
-@click.argument("key", type=_PATH)
-@click.argument("responses", type=_PATH)
+@click.argument("files", nargs=-1, required=True, type=_PATH, metavar="KEY.json... RESPONSES...")
 @_folder
 @click.option(
     "--attempt", type=_choice(["best", "first", "last"]), default="best", show_default=True,
     help="Which of a student's attempts counts.",
 )  # fmt: skip
 @click.option("--overrides", type=_PATH, help="Marks set by hand.  [default: DIR/overrides.csv]")
+@click.option(
+    "--out-of", type=click.FloatRange(0, 10_000, min_open=True), metavar="N",
+    help="The maximum of the grade item in the LMS.  [default: 100]",
+)  # fmt: skip
+@click.option("--id-column", metavar="HEADING", help="The responses' column of student ids.")
+@_encoding
 @_force
 @_own_material
-def gradebook(key: Path, responses: Path, output: Path, **options: Any) -> None:
+def gradebook(files: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Mark a class's answers, and report the mistakes that it makes."""
     from boostdrill.generator.commands.gradebook import write_gradebook
 
-    for message in write_gradebook(key, responses, output, progress=_progress, **options):
+    for message in write_gradebook(files, output, progress=_progress, **options):
         _tell(message)
 
 

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain, count
@@ -56,8 +56,13 @@ def write_files(
     key: Path | None = None,
     keep_key: bool = True,
     order: Sequence[Path] = (),
+    public: Container[Path] = (),
+    stale: Sequence[Path] = (),
 ) -> Path | None:
     """Returns the name under which a replaced `key` was kept, since its papers may be printed.
+
+    Only its owner can read a file, unless it is `public`, and none becomes more open than the one
+    it replaces. `stale` files are an earlier run's, and go when the new ones come.
 
     New files wait in a folder that is named as unfinished. Old ones then step aside, and the new
     take their places in `order`: by default the key, then the others from last to first. So even
@@ -68,8 +73,9 @@ def write_files(
         return None
     order = order or sorted(files, key=lambda path: path == key)[::-1]
     # Each folder has its own, as a file can be renamed only within its file system.
-    rooms = {path.parent: path.parent / _unfinished(key or order[-1]) for path in order}
-    waiting = {path: rooms[path.parent] / f"{os.getpid()}-{i}" for i, path in enumerate(order)}
+    touched = [*stale, *order]
+    rooms = {path.parent: path.parent / _unfinished(key or order[-1]) for path in touched}
+    waiting = {path: rooms[path.parent] / f"{os.getpid()}-{i}" for i, path in enumerate(touched)}
     folders = {folder for parent in rooms for folder in (parent, *parent.parents)}
     kept, path = None, Path()
     try:
@@ -79,11 +85,13 @@ def write_files(
                 path.mkdir(exist_ok=True)
             undo.callback(_remove, rooms.values())
             _remove(rooms.values())  # What a killed run left.
+            for path in rooms.values():
+                path.mkdir(0o700, exist_ok=True)
             for path in order:
                 stop_if_asked()
-                rooms[path.parent].mkdir(exist_ok=True)
+                waiting[path].touch(_mode(path, path in public))
                 waiting[path].write_bytes(files[path])
-            old = dict.fromkeys(filter(os.path.lexists, reversed(order)))
+            old = dict.fromkeys(filter(os.path.lexists, reversed(touched)))
             for path in old:
                 aside = waiting[path].with_suffix(".old")
                 if path != key:
@@ -114,6 +122,11 @@ def write_files(
 def remove_unfinished(key: Path) -> None:
     """Delete what killed runs for this key left anywhere in its folder."""
     _remove([*key.parent.rglob(glob.escape(_unfinished(key)))])
+
+
+def _mode(path: Path, is_public: bool) -> int:
+    wanted = 0o666 if is_public else 0o600
+    return wanted & (path.stat().st_mode | 0o200) if path.exists() else wanted
 
 
 def _unfinished(path: Path) -> str:

@@ -99,7 +99,8 @@ def publish(
             written = formats.write(format_name, sheet, path)
             for entry in entries:
                 entry |= {"gaps": written.gaps[entry["label"]]} if written.gaps else {}
-            files |= {**written.files, key: key_bytes(selection.seed, entries)}
+            titled = {"title": style.title} if style.title else {}
+            files |= {**written.files, key: key_bytes(selection.seed, entries, **titled)}
             messages += written.notes
         else:
             files |= formats.document(format_name, sheet, path, solutions=False)

@@ -52,16 +52,19 @@ class _Questions:
 
 
 def write_gradebook(
-    key_path: Path,
-    responses_path: Path,
+    inputs: Sequence[Path],
     output: Path,
     *,
     attempt: str,
     overrides: Path | None,
+    out_of: float | None,
+    id_column: str | None,
+    encoding: str | None,
     force: bool,
     progress: Callable[[Iterable[Result]], Iterable[Result]],
 ) -> list[str]:
     """Returns messages for the instructor."""
+    key_path, responses_path = inputs
     refuse_to_overwrite([output / "marks.csv"], force)
     key, questions = Key(load_key(key_path)), _Questions(key_path)
     responses = read_responses(responses_path, key)

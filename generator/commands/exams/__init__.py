@@ -44,6 +44,9 @@ def write_exam(
     reprint: Sequence[str] = (),
     figures: bool | None = None,
     force: bool = False,
+    redeal: bool = False,
+    id_column: str | None = None,
+    encoding: str | None = None,
     progress: Progress = _quietly,
 ) -> list[str]:
     """Write what the folder lacks, and return messages for the instructor."""

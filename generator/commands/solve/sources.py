@@ -17,7 +17,7 @@ _LISTS = ("bounds", "columns")
 
 
 def problems_to_solve(
-    path: Path, response: str | None = None, fields: Iterable[str] = ()
+    path: Path, response: str | None = None, fields: Iterable[str] = (), encoding: str | None = None
 ) -> list[tuple[str, dict[str, Any]]]:
     """Each problem after its place. `fields` are `name=value` texts that override the file's."""
     settings = dict(map(_setting, fields))
