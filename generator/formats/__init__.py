@@ -3,26 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 
 if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
-SHEETS = {"markdown": ".md", "latex": ".tex", "pdf": ".pdf", "html": ".html"}
-BANKS = {
-    "moodle": ".xml",
-    "canvas": ".zip",
-    "qti21": ".zip",
-    "blackboard": ".txt",
-    "brightspace": ".zip",
-}
-FORMATS = (*SHEETS, "json", *BANKS)
+
+class Format(NamedTuple):
+    """What commands need to know of a format, without importing its writer."""
+
+    name: str
+    suffix: str
+    kind: Literal["sheet", "bank", "key"]
+    needs_file: bool = False
+    """It cannot go to standard output."""
+    holds_figures: bool = False
+    """Figures are inside its file, and not in a folder beside it."""
+    is_printable: bool = False
+    """Its papers are finished pages, which can be joined into one file for the printer."""
+    most_questions: int | None = None
+    longest_title: int | None = None
+
+    @property
+    def writer(self) -> Any:
+        """The module with a sheet's `document`, or a bank's `bank`."""
+        return import_module(f"{__name__}.{'lms.' if self.kind == 'bank' else ''}{self.name}")
+
+
+_bank = partial(Format, kind="bank", needs_file=True, holds_figures=True, longest_title=200)
+FORMATS = {
+    record.name: record
+    for record in (
+        Format("markdown", ".md", "sheet"),
+        Format("latex", ".tex", "sheet"),
+        Format(
+            "pdf", ".pdf", "sheet",
+            needs_file=True, holds_figures=True, is_printable=True, most_questions=1_000,
+        ),
+        Format("html", ".html", "sheet", holds_figures=True),
+        Format("json", ".json", "key"),
+        _bank("moodle", ".xml"),
+        _bank("canvas", ".zip"),
+        _bank("qti21", ".zip"),
+        _bank("blackboard", ".txt", holds_figures=False),
+        _bank("brightspace", ".zip"),
+    )
+}  # fmt: skip
+SHEETS = {name: record.suffix for name, record in FORMATS.items() if record.kind == "sheet"}
+BANKS = {name: record.suffix for name, record in FORMATS.items() if record.kind == "bank"}
 PAPERS = ("a4", "letter")
-_MOST_IN_A_PDF, _LONGEST_BANK_TITLE = 1_000, 200
 
 
 class Sheet(NamedTuple):
@@ -54,14 +88,13 @@ class Written(NamedTuple):
 
 
 def check_limits(format_name: str, title: str, questions: int) -> None:
-    if format_name == "pdf" and questions > _MOST_IN_A_PDF:
+    record = FORMATS[format_name]
+    if (most := record.most_questions) and questions > most:
         raise InputError(
-            f"A PDF holds at most {_MOST_IN_A_PDF:,} questions. Write HTML or LaTeX instead."
+            f"A {record.name.upper()} holds at most {most:,} questions. Write HTML or LaTeX instead."
         )
-    if format_name in BANKS and len(" ".join(title.split())) > _LONGEST_BANK_TITLE:
-        raise InputError(
-            f"The title of a question bank has at most {_LONGEST_BANK_TITLE} characters."
-        )
+    if (longest := record.longest_title) and len(" ".join(title.split())) > longest:
+        raise InputError(f"The title of a question {record.kind} has at most {longest} characters.")
 
 
 def solutions_path(path: Path) -> Path:
@@ -70,16 +103,14 @@ def solutions_path(path: Path) -> Path:
 
 def document(format_name: str, sheet: Sheet, path: Path, *, solutions: bool) -> dict[Path, bytes]:
     """A sheet or its solutions as the file `path`, with any figure files beside it."""
-    files: dict[Path, bytes] = import_module(f"{__name__}.{format_name}").document(
-        sheet, path, solutions
-    )
+    files: dict[Path, bytes] = FORMATS[format_name].writer.document(sheet, path, solutions)
     return files
 
 
 def write(format_name: str, sheet: Sheet, path: Path) -> Written:
     """Every file of a set but its key."""
-    if format_name in BANKS:
-        written: Written = import_module(f"{__name__}.lms.{format_name}").bank(sheet, path)
+    if (record := FORMATS[format_name]).kind == "bank":
+        written: Written = record.writer.bank(sheet, path)
         return written
     return Written(
         document(format_name, sheet, path, solutions=False)
