@@ -9,6 +9,7 @@ import gc
 import json
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -121,7 +122,10 @@ def _progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("default", module=r"boostdrill\.")
+                warnings.showwarning = lambda message, *_, **__: _tell(str(message))
+                return super().invoke(ctx)
         except InputError as error:
             _tell(f"Error: {error}")
             ctx.exit(BAD_INPUT)

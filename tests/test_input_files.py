@@ -2,6 +2,7 @@
 
 import csv
 import random
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from support import STEP, own
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.keys import key_bytes, load_key
-from boostdrill.answer_keys.files.tables import read_rows, read_text
+from boostdrill.answer_keys.files.tables import GuessedEncoding, read_rows, read_text
 from boostdrill.generator.commands.answers_file import read_answers
 from boostdrill.generator.engine.problem_files import read_problems
 
@@ -37,7 +38,7 @@ def test_any_table_reads_back(tmp_path, delimiter, encoding):
         rows += [[f"s{i}", *dice.choices(CELLS, k=width - 1)] for i in range(dice.randint(3, 8))]
         with (tmp_path / "table.csv").open("w", newline="", encoding=encoding) as file:
             csv.writer(file, delimiter=delimiter).writerows(rows)
-        assert [row.cells for row in read_rows(tmp_path / "table.csv")] == rows
+        assert [row.cells for row in read_rows(tmp_path / "table.csv", encoding="cp1252")] == rows
 
 
 def test_one_non_ascii_character_is_still_utf_8(tmp_path):
@@ -45,15 +46,106 @@ def test_one_non_ascii_character_is_still_utf_8(tmp_path):
     assert read_text(tmp_path / "a.txt") == "a,b\n0,−3\n"
 
 
-@pytest.mark.parametrize(("name", "says"), [("a.csv", "not text"), ("a.xlsx", "workbook")])
-def test_binary_rubbish_is_refused(tmp_path, name, says):
-    (tmp_path / name).write_bytes(bytes(range(256)))
+@pytest.mark.parametrize(("start", "says"), [(b"", "not text"), (b"PK\3\4", "workbook")])
+def test_binary_rubbish_is_refused(tmp_path, start, says):
+    (tmp_path / "a.xlsx").write_bytes(start + bytes(range(256)))
     with pytest.raises(InputError, match=says):
-        read_rows(tmp_path / name)
+        read_rows(tmp_path / "a.xlsx")
 
 
 def cells(path):
     return [row.cells for row in read_rows(path)]
+
+
+NAMES = {
+    "cp1252": ["José Müller", "François Peña", "Søren Åberg"],
+    "mac_roman": ["José Müller", "François Peña", "Søren Åberg"],
+    "cp1250": ["Łukasz Dvořák", "Jiří Černý", "Małgorzata Wójcik"],
+    "cp1251": ["Иван Петров", "Ольга Смирнова", "Анна Ким"],
+    "shift_jis": ["山田 太郎", "佐藤 花子", "鈴木 一郎"],
+    "gbk": ["王小明", "李华", "张伟"],
+    "big5": ["王小明", "陳大文", "林美玲"],
+    "cp949": ["김민수", "이서연", "박지훈"],
+}
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_an_old_encoding_is_found_among_many_plain_names_and_shown(tmp_path, encoding):
+    rows = [[str(i), name] for i, name in enumerate(["Student A"] * 15_000 + NAMES[encoding])]
+    (tmp_path / "a.csv").write_text("\n".join(map(",".join, rows)), encoding)
+    with pytest.warns(GuessedEncoding, match=f"encoding .*{NAMES[encoding][0]}.*--encoding"):
+        assert cells(tmp_path / "a.csv") == rows
+
+
+@pytest.mark.parametrize("answer", ["–3/2", "2×3", "½", "3b²", "1\xa0000"])
+def test_signs_among_numbers_are_read_as_windows_writes_them(tmp_path, answer):
+    (tmp_path / "a.csv").write_text(f"part,answer\nbeta,{answer}", "cp1252")
+    with pytest.warns(GuessedEncoding):
+        assert cells(tmp_path / "a.csv")[1] == ["beta", answer]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_named_encoding_is_for_text_that_is_not_unicode(tmp_path):
+    for saved in ("cp850", "utf-8", "utf-16"):
+        (tmp_path / "a.csv").write_text("id,name\n1,José", saved)
+        assert read_rows(tmp_path / "a.csv", encoding="cp850")[1].cells == ["1", "José"]
+    (tmp_path / "a.csv").write_text("id,name\n1,José", "cp1252")
+    for named, says in [("utf-8", "line 2"), ("roman", "Unknown"), ("hex", "Unknown")]:
+        with pytest.raises(InputError, match=says):
+            read_rows(tmp_path / "a.csv", encoding=named)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (4201, "000000", "004201"),
+        (12345678901, "000000", "12345678901"),
+        (4201, '"S"000000', "S004201"),
+        (4201, "000\\-000", "004-201"),
+        (0.5, "00", "0.5"),
+        (4201, "#,##0.00", "4201"),
+        (4915112345678, "[h]:mm:ss", "4915112345678"),
+        (-1e20, "yyyy-mm-dd", "-1e+20"),
+        (46024, "yyyy-mm-dd", "2026-01-02"),
+    ],
+)
+def test_a_formatted_number_in_a_workbook(tmp_path, value, number_format, shown):
+    book = openpyxl.Workbook()
+    book.active.append(["id", value])
+    book.active["B1"].number_format = number_format
+    book.save(tmp_path / "a.xlsx")
+    assert cells(tmp_path / "a.xlsx") == [["id", shown]]
+
+
+def ods(path, *rows):
+    """Each row is how often it is repeated, and its cells' XML."""
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{n}">{row}</table:table-row>'
+        for n, row in rows
+    )
+    with ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{body}</table:table>')
+    return path
+
+
+def test_an_ods_keeps_padded_ids_and_may_end_in_empty_cells_but_not_a_far_one(tmp_path):
+    number = (
+        '<table:table-cell office:value-type="float" office:value="4201">'
+        "<text:p>{}</text:p></table:table-cell>"
+    ).format
+    gap = '<table:table-cell table:number-columns-repeated="1022"/>'
+    rows = [(1, number("004201") + number("4,201.00") + gap), (90_000, gap)]
+    assert cells(ods(tmp_path / "a.ods", *rows)) == [["004201", "4201"]]
+    with pytest.raises(InputError, match="row 90,002 and column AMI"):
+        read_rows(ods(tmp_path / "a.ods", *rows, (1, gap + number(1))))
+
+
+def test_a_table_has_a_row_limit_by_default(tmp_path):
+    (tmp_path / "a.csv").write_text("a\n" * 1_001_000)
+    with pytest.raises(InputError, match="1,000,000 rows"):
+        read_rows(tmp_path / "a.csv")
 
 
 def test_an_open_quotation_does_not_swallow_the_rows_below(tmp_path):
@@ -104,6 +196,7 @@ def test_problem_files_as_they_are_saved(tmp_path, name, text, count):
     assert [found for _, found in read_problems(tmp_path / name)] == [{"y": ["1000.5"]}] * count
 
 
+@pytest.mark.filterwarnings("ignore:.*is not Unicode")
 @pytest.mark.parametrize("title", ["Assignment 3", "Name: Zoë", "Name" + "_" * 200 + "!"])
 @pytest.mark.parametrize("dash", ["-", "\N{EN DASH}", " ", ""])
 def test_an_answers_file_may_have_a_title(tmp_path, title, dash):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import csv
-import fnmatch
+import json
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
-from io import BytesIO, StringIO
-from itertools import compress, count, islice
+from io import StringIO
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +19,23 @@ from boostdrill.answer_keys.errors import InputError
 LARGEST_FILE = 50 * 2**20
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-_MOST_UNPACKED_BYTES = 500 * 2**20
-_MOST_SPANNED_CELLS = 20_000_000
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*><[vif]')
+_WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_MOST_ROWS, _MOST_TITLE_ROWS = 1_000_000, 1_000
+# What spreadsheets and editors save. Among all that it knows, the detector often picks a DOS one.
+_OLD_ENCODINGS = (
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    "gb18030", "big5", "euc-jp", "mac-roman", "mac-cyrillic", "iso8859-2", "koi8-r",
+)  # fmt: skip
+_WORDS = re.compile(rb"^\D{3,}$|[\x80-\xff]{2}")
 _DELIMITERS = "\t;|,"  # Commas come last, as they also stand inside numbers and names.
 _SAMPLE_ROWS = 200
 # Web pages and joined files leave invisible marks, and ="007" keeps Excel from reading a number.
 _WRAPPING = re.compile("[\u200b\ufeff=]")
 _WRAPPED = re.compile('[\u200b\ufeff]|^="(.*)"$')
+
+
+class GuessedEncoding(UserWarning):
+    """Names the encoding, with a sample as read. The command line shows it for every command."""
 
 
 class Row(NamedTuple):
@@ -47,38 +57,73 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
-    """UTF-8, UTF-16 or UTF-32 with a byte-order mark, or else Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(
-        read_bytes(path, limit), user_encodings=["utf-8", "windows-1252"]
-    ).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(f"{path} is not text that can be read. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def read_text(path: Path, limit: int = LARGEST_FILE, encoding: str | None = None) -> str:
+    """Unicode is read as such. Other text is in `encoding`, or else warns of `GuessedEncoding`."""
+    return _decoded(path, read_bytes(path, limit), encoding, "save the file as UTF-8")
 
 
-def read_rows(path: Path, most: int | None = None) -> list[Row]:
+def read_rows(path: Path, most: int = _MOST_ROWS, encoding: str | None = None) -> list[Row]:
     """The rows that hold anything, from a CSV file or the first sheet that a workbook shows.
 
     `most` only spares reading a file far past the caller's limit, as titles and headers count here.
+    `encoding` is as for `read_text`.
     """
-    table = _sheet(path) if _is_workbook(path) else _delimited(path)
+    data = read_bytes(path)
+    if data.startswith(_WORKBOOK_STARTS):  # Not by its name: Blackboard calls its text .xls.
+        from boostdrill.answer_keys.files.workbooks import first_sheet
+
+        table = first_sheet(path, data)
+    else:
+        remedy = "save the file as UTF-8, or name its encoding with --encoding"
+        table = _delimited(path, _decoded(path, data, encoding, remedy))
     rows = (Row(number, _bare(cells)) for number, cells in enumerate(table, 1) if cells)
-    found = list(islice((row for row in rows if any(row.cells)), most and 3 * most))
-    if most and len(found) == 3 * most:
+    found = list(islice((row for row in rows if any(row.cells)), most + _MOST_TITLE_ROWS))
+    if len(found) == most + _MOST_TITLE_ROWS:
         raise InputError(f"{path} has more than the limit of {most:,} rows.")
     return found
 
 
 def table_name(path: Path) -> str:
     """What to call the table in a message that something is missing from it."""
-    return f"The first sheet of {path}" if _is_workbook(path) else str(path)
+    return f"The first sheet of {path}" if path.suffix.lower() in SPREADSHEETS else str(path)
 
 
-def _is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in SPREADSHEETS
+def _decoded(path: Path, data: bytes, encoding: str | None, remedy: str) -> str:
+    try:
+        text = data.decode(json.detect_encoding(data))  # It tells UTF-8, 16 and 32 apart.
+    except UnicodeError:
+        text = "\0" if b"\0" in data else _from_old_encoding(path, data, encoding, remedy)
+    if "\0" in text:
+        raise InputError(f"{path} is not text that can be read. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _from_old_encoding(path: Path, data: bytes, named: str | None, remedy: str) -> str:
+    import chardet
+
+    # The detector sees only words: plain cells would drown a few names, and 2×3 is in no language.
+    cells = dict.fromkeys(cell for cell in re.split(rb"[,;\t\r\n]", data) if not cell.isascii())
+    words = b"\n".join(filter(_WORDS.search, cells))
+    found = chardet.detect(words, include_encodings=_OLD_ENCODINGS, empty_input_encoding="cp1252")
+    encoding = named or found["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except LookupError as error:
+        raise InputError(
+            f"Unknown encoding {encoding!r}. Some usual ones are windows-1252, mac-roman, "
+            "windows-1250, windows-1251, shift-jis and gbk."
+        ) from error
+    except UnicodeError as error:
+        line = len(data[: getattr(error, "start", 0) + 1].splitlines())
+        raise InputError(
+            f"{path}, line {line}: this is not text in {encoding}; {remedy}."
+        ) from error
+    if not named:
+        shown = islice(words.splitlines() or cells, 3)
+        sample = ", ".join(repr(c.decode(encoding, "replace").strip('" ')[:40]) for c in shown)
+        message = f"{path} is not Unicode. It was read in the encoding {encoding}, which gives {sample}. If that is wrong, {remedy}."
+        warnings.warn(message, GuessedEncoding, stacklevel=1)
+    return text
 
 
 def _bare(cells: list[str]) -> list[str]:
@@ -87,9 +132,9 @@ def _bare(cells: list[str]) -> list[str]:
     return [*map(str.strip, cells)]
 
 
-def _delimited(path: Path) -> Iterator[list[str]]:
+def _delimited(path: Path, text: str) -> Iterator[list[str]]:
     # An empty last row is the sign that every quotation was closed.
-    lines = StringIO(read_text(path) + "\n\n")
+    lines = StringIO(text + "\n\n")
 
     def rows(delimiter: str) -> Iterator[list[str]]:
         lines.seek(0)
@@ -112,47 +157,3 @@ def _delimited(path: Path) -> Iterator[list[str]]:
         ) from error
     if cells:
         raise InputError(f"{path}, row {number}: a quotation mark is opened and never closed.")
-
-
-def _check_unpacked(path: Path, data: bytes) -> None:
-    """Calamine holds every cell up to the farthest filled one, and aborts if memory runs out."""
-    from zipfile import ZipFile, is_zipfile
-
-    if not is_zipfile(BytesIO(data)):
-        return
-    book = ZipFile(BytesIO(data))
-    if sum(member.file_size for member in book.infolist()) > _MOST_UNPACKED_BYTES:
-        raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
-    for sheet in fnmatch.filter(book.namelist(), "xl/worksheets/*.xml"):
-        column, row = b"", 0
-        for cell in _FILLED_CELL.finditer(book.read(sheet)):
-            column, row = max(column, cell[1].rjust(3)), max(row, int(cell[2]))
-        width = sum(26**place * (letter % 32) for place, letter in enumerate(reversed(column)))
-        if row * width > _MOST_SPANNED_CELLS:
-            raise InputError(
-                f"{path} reaches row {row:,} and column {column.decode().strip()}, past the limit "
-                f"of {_MOST_SPANNED_CELLS:,} cells. Delete what stands far from the table."
-            )
-
-
-def _sheet(path: Path) -> Iterator[list[str]]:
-    import zlib
-    from zipfile import BadZipFile
-
-    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
-
-    def text(cell: object) -> str:
-        if isinstance(cell, float):
-            return f"{cell:.15g}"
-        return cell.value if isinstance(cell, CellError) else str(cell)
-
-    data = read_bytes(path)
-    try:
-        _check_unpacked(path, data)
-        book = CalamineWorkbook.from_filelike(BytesIO(data))
-        shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
-        sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise InputError(f"{path} cannot be read as a workbook: {error}.") from error
-    return ([*map(text, row)] if row.count("") < len(row) else [] for row in rows)

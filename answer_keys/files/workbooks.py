@@ -1,0 +1,139 @@
+"""The cells of an Excel or OpenDocument workbook, as text."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import compress, count
+from pathlib import Path
+from xml.etree.ElementTree import ParseError, fromstring
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from boostdrill.answer_keys.errors import InputError
+
+_MOST_UNPACKED_BYTES = 500 * 2**20
+_MOST_SPANNED_CELLS = 20_000_000
+_MOST_DAYS = 999_999_999  # Calamine fails on a larger number that is formatted as a time.
+
+_XLSX_FILLED = re.compile(rb'c [^<>]*?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>\s*<(?:\w+:)?[vif]')
+_XLSX_STYLED_NUMBER = re.compile(
+    rb'<c (r="\w+") s="(\d{1,9})"(?: t="n")?>(?:<f[^<>]*(?:/>|>[^<>]*</f>))?'
+    rb"<v>(-?\d+(?:\.\d+)?(?:[Ee][+-]?\d+)?)</v>"
+)
+_ID_FORMAT = re.compile(r"[A-Za-z]*00+(-0+)*")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)")
+_ODS_REPEAT = re.compile(rb"-repeated=[\"'](\d{1,20})")
+_ODS_ID = re.compile(
+    rb'"float" office:value="\d+"([^<>]*>\s*<text:p>(?:0|[A-Za-z]+)\d[\d-]*</text:p>)'
+)
+
+
+def first_sheet(path: Path, data: bytes) -> Iterator[list[str]]:
+    """The rows of the first sheet that is not hidden."""
+    try:
+        book = CalamineWorkbook.from_filelike(BytesIO(_prepared(path, data)))
+        shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
+        sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    except BaseException as error:
+        faults = (CalamineError, BadZipFile, ParseError, zlib.error, RuntimeError, EOFError)
+        # A panic in Calamine's Rust has no class that could be imported.
+        if isinstance(error, (*faults, OverflowError)) or type(error).__name__ == "PanicException":
+            raise InputError(
+                f"{path} cannot be read as a workbook: {error}. Save it as CSV."
+            ) from error
+        raise
+    return ([*map(_text, row)] if row.count("") < len(row) else [] for row in rows)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def _prepared(path: Path, data: bytes) -> bytes:
+    """The workbook, checked for size, and with its padded ids as text: Calamine drops formats."""
+    if not data.startswith(b"PK"):
+        return data
+    book, changed = ZipFile(BytesIO(data)), {}
+    if sum(member.file_size for member in book.infolist()) > _MOST_UNPACKED_BYTES:
+        raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
+    names, formats = dict.fromkeys(book.namelist()), _id_formats(book)
+    for name in filter(re.compile(r"content\.xml|xl/worksheets/.*\.xml").fullmatch, names):
+        xml = book.read(name)
+        if name == "content.xml":
+            _check_span(path, *_ods_span(xml))
+            mended = _ODS_ID.sub(rb'"string"\1', xml)
+        else:
+            _check_span(path, *_xlsx_span(xml))
+            mended = _XLSX_STYLED_NUMBER.sub(lambda cell: _as_shown(cell, formats), xml)
+        if mended != xml:
+            changed[name] = mended
+    if not changed:
+        return data
+    with ZipFile(file := BytesIO(), "w") as copy:
+        for name in names:
+            copy.writestr(name, changed.get(name) or book.read(name))
+    return file.getvalue()
+
+
+def _id_formats(book: ZipFile) -> dict[int, str]:
+    """Number formats such as 000000 and S00-000, by the number of the style."""
+    if "xl/styles.xml" not in book.namelist():
+        return {}
+    styles = fromstring(book.read("xl/styles.xml"))
+    codes = {
+        found.get("numFmtId"): re.sub(r'["\\]|;@$', "", found.get("formatCode", ""))
+        for found in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {number: code for number, code in enumerate(used) if _ID_FORMAT.fullmatch(code)}
+
+
+def _as_shown(cell: re.Match[bytes], formats: dict[int, str]) -> bytes:
+    place, code, value = cell[1], formats.get(int(cell[2])), float(cell[3])
+    if code and value >= 0 and value.is_integer():
+        digits = f"{value:0{code.count('0')}.0f}"
+        first = len(digits) - code.count("0") + 1  # The first zero takes any digits that are over.
+        shown = code.replace("0", "{}").format(digits[:first], *digits[first:])
+        return b'<c %s t="str"><v>%s</v>' % (place, shown.encode())
+    return b"<c %s><v>%s</v>" % (place, cell[3]) if abs(value) > _MOST_DAYS else cell[0]
+
+
+def _xlsx_span(xml: bytes) -> tuple[int, int]:
+    column, row = b"", 0
+    for cell in _XLSX_FILLED.finditer(xml):
+        column, row = max(column, cell[1].rjust(3)), max(row, int(cell[2]))
+    return row, sum(26**place * (letter % 32) for place, letter in enumerate(reversed(column)))
+
+
+def _ods_span(xml: bytes) -> tuple[int, int]:
+    """Of the sheets laid below each other, since Calamine loads them all."""
+    row = column = last_row = last_column = 0
+    for tag in _ODS_TAG.finditer(xml):
+        repeat = int(found[1]) if (found := _ODS_REPEAT.search(tag[2])) else 1
+        if tag[1] == b"table":
+            row = last_row
+        elif tag[1] == b"table-row":
+            row, column = row + repeat, 0
+        else:
+            column += repeat
+            if b"value" in tag[2] or b"formula" in tag[2]:
+                last_row, last_column = row, max(last_column, column)
+    return last_row, last_column
+
+
+def _check_span(path: Path, rows: int, columns: int) -> None:
+    """Calamine holds every cell up to the farthest filled one, and aborts if memory runs out."""
+    if rows * columns > _MOST_SPANNED_CELLS:
+        from xlsxwriter.utility import xl_col_to_name
+
+        raise InputError(
+            f"{path} reaches row {rows:,} and column {xl_col_to_name(columns - 1)}, past the limit "
+            f"of {_MOST_SPANNED_CELLS:,} cells. Delete what stands far from the table."
+        )
