@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any, NamedTuple, Protocol
 
-from boostdrill.answer_keys.errors import InputError, Unreadable, unknown
+from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.marking import Mark, compare, diagnose, mark, slips
-from boostdrill.answer_keys.parts import Kind, Mistake, Part, Value, entries, mistake_name
+from boostdrill.answer_keys.parts import Mistake, Part, Value, entries, mistake_name
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.reading import Reading
-from boostdrill.answer_keys.reading.names import option_stated
 
 
 class Reworked(Protocol):
@@ -91,9 +89,8 @@ def grade(
     rework: Rework,
     variants: Sequence[str],
     credit: Credit,
-    statements: Callable[[Part], Mapping[str, str]],
+    read: Callable[[Part, str], Reading],
 ) -> Grade:
-    """`statements` gives the text of each option, which a student may type in place of its name."""
     typed: dict[str, str] = {}
     for given, text in answers.items():
         name = name_of_part([part.name for part in parts], given)
@@ -103,10 +100,7 @@ def grade(
     trail, marks = _Trail(rework, variants), {}
     for part in parts:
         text = typed.get(part.name, "")
-        marked = mark(part, text) if text.strip() else Mark(Verdict.BLANK)
-        if marked.verdict is Verdict.INVALID and part.kind is Kind.CHOICE:
-            with suppress(Unreadable):
-                marked = mark(part, option_stated(text, statements(part)) or text)
+        marked = mark(part, text, read) if text.strip() else Mark(Verdict.BLANK)
         marked = trail.follow(part, marked)
         share = {
             Verdict.CORRECT: 1,

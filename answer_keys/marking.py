@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, zip_longest
 from typing import Any, NamedTuple
 
@@ -52,9 +52,9 @@ def compare(reading: Reading, key: Value) -> Verdict:
     return next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
 
 
-def mark(part: Part, typed: str) -> Mark:
+def mark(part: Part, typed: str, read: Callable[[Part, str], Reading] = read_answer) -> Mark:
     try:
-        reading = read_answer(part, typed)
+        reading = read(part, typed)
     except Unreadable as error:
         return Mark(Verdict.INVALID, reason=str(error))
     verdict = Verdict.CORRECT if reading.value in part.tied else compare(reading, part.answer)

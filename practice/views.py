@@ -12,7 +12,6 @@ from markupsafe import Markup, escape
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.parts import Part
 from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.answer_keys.reading import read_answer
 from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.question import Question
@@ -78,7 +77,7 @@ def reading(question: Question, part: Part, typed: str) -> str:
     if not typed.strip():
         return ""
     try:
-        read = read_answer(part, typed)
+        read = question.read(part, typed)
     except Unreadable as error:
         return piece("unreadable", str(error))
     # A decimal stays one: 167/1000 would be marked differently from 0.167.

@@ -27,6 +27,10 @@ class Reading(NamedTuple):
     value: Value
     numbers: Sequence[Number] = ()
     """The value's entries as they were written; none for a name."""
+    blanks: frozenset[int] = frozenset()
+    """The entries that were left empty. The value holds 0 for them."""
+    others: Sequence[Reading] = ()
+    """Readings that are just as possible, as of `2,167`. The best one counts."""
 
     @property
     def text(self) -> str:

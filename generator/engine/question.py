@@ -17,6 +17,7 @@ from boostdrill.generator.work import Rework, Unsuitable, Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade
+    from boostdrill.answer_keys.reading import Reading
     from boostdrill.generator.words.wording import Wording
 
 # What a wrong turn, or data that no family drew, may run into.
@@ -110,12 +111,13 @@ class Question:
 
         credit = Credit(float(self.conventions.follow_through), float(self.conventions.imprecise))
         again, variants = partial(rework, self.coded), list(self.work.met)
-        return grade(self.parts, answers, again, variants, credit, self._statements)
+        return grade(self.parts, answers, again, variants, credit, self.read)
 
-    def _statements(self, part: Part) -> dict[str, str]:
-        from boostdrill.generator.words.plain_text import to_plain
+    def read(self, part: Part, typed: str) -> Reading:
+        """How an answer is read, which says nothing of whether it is right. Raises Unreadable."""
+        from boostdrill.generator.words.vocabulary import read_in_words
 
-        return {option: to_plain(self.words.option(part, option)) for option in part.options}
+        return read_in_words(lambda: self.words, part, typed)
 
     def entry(self) -> dict[str, Any]:
         """This question as a key file holds it."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from boostdrill.generator.family import Family
     from boostdrill.generator.work import Work
 
-_SHARED = "mistakes.md.j2"
+_SHARED, _TITLES = "mistakes.md.j2", "titles.md.j2"
 _LONGEST_MISTAKE = 10**5  # Past this denominator, a mistake is printed as a decimal.
 _INDICES = {"k", "option"}
 
@@ -51,7 +51,7 @@ class Wording:
     """Only the solution and the figures see the working, so nothing else can print an answer."""
 
     def __init__(self, family: Family[Any], problem: Any, work: Work) -> None:
-        self._family, self._problem, self._work = family, problem, work
+        self._family, self.problem, self._work = family, problem, work
         self._file = f"families/{family.name}.md.j2"
         self._source = template(self._file)
         names = tuple(getattr(problem, "learners", None) or ())
@@ -83,11 +83,11 @@ class Wording:
         return self._said("answers.md.j2", "precision", {}) if is_numeric else ""
 
     def prompt(self, part: Part) -> str:
-        return self._for_part("ask", part, required=True)
+        return self.for_part("ask", part, required=True)
 
     def hints(self, part: Part) -> list[str]:
         """One paragraph each, the gentlest first."""
-        return [hint for hint in self._for_part("hint", part).split("\n\n") if hint.strip()]
+        return [hint for hint in self.for_part("hint", part).split("\n\n") if hint.strip()]
 
     def form(self, part: Part) -> str:
         """What kind of answer is wanted, such as "a vector of 3 numbers"."""
@@ -96,7 +96,7 @@ class Wording:
 
     def option(self, part: Part, option: str) -> str:
         """The statement that an option stands for; empty where its name says all."""
-        return self._for_part("option", part, option=option)
+        return self.for_part("option", part, option=option)
 
     def value(self, value: Value) -> str:
         """An answer, right or wrong, as it is printed."""
@@ -113,6 +113,14 @@ class Wording:
         with notation.numbers_as(self._work.conventions.numbers):
             return notation.math(value)
 
+    def mistake_title(self, mistake: str) -> str:
+        """One plain sentence. A family's own block wins over the shared one."""
+        block = f"title_{mistake.replace('-', '_')}"
+        for file in (self._file, _TITLES):
+            if block in template(file).blocks:
+                return self._said(file, block, {})
+        return mistake.replace("-", " ").capitalize()
+
     def feedback(self, mistake: str) -> str:
         block = f"mistake_{mistake.replace('-', '_')}"
         shared = block not in self._source.blocks and block in template(_SHARED).blocks
@@ -127,7 +135,7 @@ class Wording:
                 " ".join(self._say(f"figure_{plot.name}", **seen).split()),
                 self._labels(plot.name),
             )
-            for plot in (make(self._problem, steps) if make else ())
+            for plot in (make(self.problem, steps) if make else ())
             if plot.in_question == in_question
         ]
 
@@ -139,7 +147,8 @@ class Wording:
     def _option_name(option: str) -> str:
         return option if type(option) is str else notation.math(option)
 
-    def _for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
+    def for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
+        """The block `PREFIX_PART`; empty if the template has none."""
         block, index = _block_for(self._source, f"{prefix}_{part.name}")
         is_said = required or block in self._source.blocks
         return self._said(self._file, block, values | index) if is_said else ""
@@ -158,7 +167,7 @@ class Wording:
         with notation.numbers_as(self._work.conventions.numbers):
             text = render(file, {**self._public, **values}, block, read)
         if read is not None:
-            data = {*self._problem._fields, *self._work.givens}
+            data = {*self.problem._fields, *self._work.givens}
             fixed = {*environment().globals, "names", "conventions", "level"} - data
             self._fixed[occasion] = text if read <= fixed | values.keys() else None
         return text

@@ -98,9 +98,10 @@ def _ask_gain(p: Problem, w: Work, best: Candidate, lambda_: Q) -> Q:
         forgot_root=lambda: (left + right) / divisor,
         lambda_twice=lambda: (left + right - leaf_score(g, k, 2 * lambda_)) / divisor,
         subtracted_gamma=lambda: gain - p.gamma,
+        paper_gain=(lambda: gain / 2 - p.gamma) if p.gamma and convention == "full" else None,
     )
     # Whoever has subtracted gamma already compares what is left with zero.
-    return result + p.gamma if w.makes("subtracted_gamma") else result
+    return result + p.gamma if w.makes("subtracted_gamma") or w.makes("paper_gain") else result
 
 
 def _verdict(is_kept: bool) -> dict[str, bool]:
@@ -133,6 +134,7 @@ FAMILY = Family(
         "forgot-root",
         "lambda-twice",
         "subtracted-gamma",
+        "paper-gain",
         "gradient-sign",
         "ignored-gamma",
     ),

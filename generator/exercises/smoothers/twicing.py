@@ -70,7 +70,10 @@ def work(p: Problem, w: Work) -> None:
     need_stages(w, p.stages, 2, _MOST_STAGES)
     whole = w.given("whole", _mirrored(p.kernel))
     total = w.given("total", whole.total())
-    scale, k = w.given("scale", total**2), w.step("k", whole / total)
+    scale, k = (
+        w.given("scale", total**2),
+        w.step("k", whole / total, unnormalised_kernel=lambda: whole),
+    )
 
     def ask_moment(name: str, weights: Vec, power: int) -> None:
         value = moment(weights, power)
@@ -91,9 +94,10 @@ def work(p: Problem, w: Work) -> None:
         ),
         squared_weights=lambda: widened(Vec([2 * weight - weight**2 for weight in k])),
     )
-    half = w.ask("twiced_weights", Vec(g[2 * reach :]) * scale)
+    own = Vec(g[2 * reach :])
+    half = w.ask("twiced_weights", own * scale, unscaled_weights=lambda: own)
     w.trivial_if(sum(map(bool, half)) < 2)
-    g = _mirrored(half) / scale
+    g = _mirrored(half) / (1 if w.makes("unscaled_weights") else scale)
     w.step("pairs", Vec([p.y[2 * reach - j] + p.y[2 * reach + j] for j in range(1, len(half))]))
     w.step("weighted_sum", g @ p.y * scale)
     w.ask("estimate", g @ p.y)
@@ -125,6 +129,8 @@ FAMILY = Family(
         "smoothed-y-again",
         "residual-operator",
         "squared-weights",
+        "unscaled-weights",
+        "unnormalised-kernel",
         "one-sided-moment",
         "order-doubles",
     ),
