@@ -24,9 +24,9 @@ def classifier(split: Split, left: Q) -> Stump:
 def split_errors(splits: Splits, y: Vec, weights: Sequence[N]) -> list[tuple[N, N]]:
     """For each split, the weighted error with +1 on its left, and with -1 on its left."""
     signed = [weight if label > 0 else -weight for weight, label in zip(weights, y, strict=True)]
-    nothing = weights[0] * 0
-    positive = sum([weight for weight in signed if weight > 0], nothing)
-    negative = sum(weights, nothing) - positive
+    zero = weights[0] * 0
+    positive = sum([weight for weight in signed if weight > 0], zero)
+    negative = sum(weights, zero) - positive
     return [(positive - left, negative + left) for left in splits.left_sums(signed)]
 
 
@@ -129,14 +129,14 @@ class Run(NamedTuple):
 
 def run(x: Mat, y: Vec, stages: int, ties: str = "first") -> Run:
     """The weights are whole numbers in proportion, cut to their leading bits once they are huge."""
-    splits, wholes = Splits(x), [1] * len(y)
+    splits, whole_weights = Splits(x), [1] * len(y)
     rounds: list[Round] = []
     stopped: Literal["perfect", "no-edge", "no-split"] | None = None if splits.all else "no-split"
     is_exact = True
     while len(rounds) < stages and not stopped:
-        stump, *tied = best_stumps(splits, split_errors(splits, y, wholes), ties)
-        missed, total = misses(stump, x, y), sum(wholes)
-        wrong = sum([whole for whole, miss in zip(wholes, missed, strict=True) if miss])
+        stump, *tied = best_stumps(splits, split_errors(splits, y, whole_weights), ties)
+        missed, total = misses(stump, x, y), sum(whole_weights)
+        wrong = sum([whole for whole, miss in zip(whole_weights, missed, strict=True) if miss])
         if 2 * wrong == total:
             stopped = "no-edge"
             break
@@ -144,13 +144,13 @@ def run(x: Mat, y: Vec, stages: int, ties: str = "first") -> Run:
         if not wrong:
             stopped = "perfect"
             break
-        wholes = [
+        whole_weights = [
             whole * (total - wrong if miss else wrong)
-            for whole, miss in zip(wholes, missed, strict=True)
+            for whole, miss in zip(whole_weights, missed, strict=True)
         ]
-        shared = gcd(*wholes)
-        bits = (sum(wholes) // shared).bit_length()
+        shared = gcd(*whole_weights)
+        bits = (sum(whole_weights) // shared).bit_length()
         is_exact = is_exact and bits <= _EXACT_BITS
         divisor = shared << max(0, bits - _KEPT_BITS)
-        wholes = [max(1, whole // divisor) for whole in wholes]
-    return Run(rounds, Vec.of(wholes) / sum(wholes), stopped, is_exact)
+        whole_weights = [max(1, whole // divisor) for whole in whole_weights]
+    return Run(rounds, Vec.of(whole_weights) / sum(whole_weights), stopped, is_exact)

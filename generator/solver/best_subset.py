@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from boostdrill.answer_keys.rationals import ZERO, Q, Vec
 from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.solver.line_search import line_search
 from boostdrill.generator.solver.linear import gram
 
 Subset = tuple[Name, ...]
@@ -15,18 +16,15 @@ Subset = tuple[Name, ...]
 @lru_cache(maxsize=16)
 def subset_drops(learners: Learners, target: Vec, size: int) -> Mapping[Subset, Q]:
     """How far each subset lowers the sum of squares. Subsets come in the learners' order."""
+    if size == 1:
+        return {(name,): line_search(target, h).drop for name, h in learners.items()}
     names, columns = list(learners), list(learners.values())
     products = [column @ target for column in columns]
-    if size == 1:
-        return {
-            (name,): c * c / (h @ h) if c else ZERO
-            for name, h, c in zip(names, columns, products, strict=True)
-        }
     upper = [row[i:] for i, row in enumerate(gram(columns))]
-    return dict(_extend((), ZERO, names, upper, products, size))
+    return dict(_subsets_from((), ZERO, names, upper, products, size))
 
 
-def _extend(
+def _subsets_from(
     chosen: Subset,
     drop: Q,
     names: Sequence[Name],
@@ -51,4 +49,4 @@ def _extend(
             for i, (row, share) in enumerate(zip(upper[j + 1 :], shares, strict=True))
         ]
         left = [other - share * c for other, share in zip(products[j + 1 :], shares, strict=True)]
-        yield from _extend(subset, total, names[j + 1 :], rest, left, missing - 1)
+        yield from _subsets_from(subset, total, names[j + 1 :], rest, left, missing - 1)

@@ -28,13 +28,17 @@ def clip(value: Q, bounds: Bounds) -> Q:
     return high if high is not None and value > high else value
 
 
-def line_search(residual: Vec, learner: Vec, bounds: Bounds | None = None) -> Step:
-    c, s = residual @ learner, learner @ learner
+def best_step(c: Q, s: Q, bounds: Bounds | None = None) -> Step:
+    """The step from the two dot products, for callers that keep those and no residual."""
     beta = c / s if s else ZERO
     if bounds is None:
         return Step(c, s, beta, beta * c)
     beta = clip(beta, bounds)
     return Step(c, s, beta, beta * (2 * c - beta * s))
+
+
+def line_search(residual: Vec, learner: Vec, bounds: Bounds | None = None) -> Step:
+    return best_step(residual @ learner, learner @ learner, bounds)
 
 
 def line_searches(

@@ -17,10 +17,10 @@ from boostdrill.generator.solver.signed import signed_fit
 Array: TypeAlias = NDArray[np.float64]
 
 _MOST_NEWTON_STEPS = 200
-_SETTLED = 1e-15
+_CONVERGED = 1e-15
 _TIE = 1e-11
 # On separated classes Newton's method settles only where the risk is far flatter than this.
-_SUSPECT_CURVATURE = 1e-7
+_SEPARATION_CURVATURE = 1e-7
 
 
 class Stage(NamedTuple):
@@ -98,20 +98,20 @@ def _derivatives(basis: Array, margins: Array) -> tuple[Array, Array]:
 
 def _is_flat(columns: Sequence[Array], margins: Array) -> bool:
     curvatures = np.linalg.eigvalsh(_derivatives(_basis(columns), margins)[1])
-    return bool(curvatures.min() < _SUSPECT_CURVATURE)
+    return bool(curvatures.min() < _SEPARATION_CURVATURE)
 
 
 def _best_margins(columns: Sequence[Array], margins: Array) -> Array:
     """By damped Newton steps."""
     basis = _basis(columns)
     for _ in range(_MOST_NEWTON_STEPS):
-        pull, hessian = _derivatives(basis, margins)
-        step = np.linalg.lstsq(hessian, pull, rcond=None)[0]
+        descent, hessian = _derivatives(basis, margins)
+        step = np.linalg.lstsq(hessian, descent, rcond=None)[0]
         move, risk = basis @ step, _risk(margins)
-        while _risk(margins + move) > risk + _SETTLED:
+        while _risk(margins + move) > risk + _CONVERGED:
             move /= 2
         margins = margins + move
-        if step @ pull < _SETTLED * len(margins):
+        if step @ descent < _CONVERGED * len(margins):
             break
     return margins
 

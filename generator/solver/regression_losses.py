@@ -22,7 +22,7 @@ class Loss(NamedTuple):
     """The negative gradient of that sum with respect to the fit."""
     minimisers: Callable[[Vec, Vec], Interval]
     """The least and the greatest best coefficient, from a residual and a non-zero learner."""
-    enlarged: Callable[[int], tuple[Loss, int]]
+    scaled: Callable[[int], tuple[Loss, int]]
     """The loss for residuals k times as large, and how many times as large its totals are."""
 
 
@@ -73,7 +73,7 @@ def _huber_minimisers(delta: Q, residual: Vec, learner: Vec) -> Interval:
     return right, right if slope(corners[index + 1]) else corners[index + 1]
 
 
-def _projection(residual: Vec, learner: Vec) -> Interval:
+def _squared_minimisers(residual: Vec, learner: Vec) -> Interval:
     beta = line_search(residual, learner).beta
     return beta, beta
 
@@ -81,7 +81,7 @@ def _projection(residual: Vec, learner: Vec) -> Interval:
 SQUARED: Loss = Loss(
     lambda residual: residual @ residual / 2,
     lambda residual: residual,
-    _projection,
+    _squared_minimisers,
     lambda k: (SQUARED, k * k),
 )
 ABSOLUTE: Loss = Loss(

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.rationals import ZERO, Q, Vec
 from boostdrill.generator.learners import Name
-from boostdrill.generator.solver.line_search import Step
+from boostdrill.generator.solver.line_search import Step, best_step
 from boostdrill.generator.solver.linear import least_squares
 
 Rule: TypeAlias = Literal["omp", "forward"]
@@ -41,11 +41,8 @@ class Model(NamedTuple):
 
     def steps(self, rule: Rule) -> dict[Name, Step]:
         """Each unused learner's score as `drop`: fitted to the residual alone, or with a refit."""
-        lengths, found = self.s if rule == "omp" else self.s_new, {}
-        for name, c in self.c.items():
-            beta = c / lengths[name] if c else ZERO
-            found[name] = Step(c, lengths[name], beta, beta * c)
-        return found
+        lengths = self.s if rule == "omp" else self.s_new
+        return {name: best_step(c, lengths[name]) for name, c in self.c.items()}
 
     def best(self, rule: Rule) -> list[Name]:
         """The learners that tie for the top score, in order; none if no learner lowers the risk."""

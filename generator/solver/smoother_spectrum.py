@@ -26,7 +26,7 @@ class Spectrum:
         )
         self._y = np.array(y, dtype=float)
         self._coordinates = self._vectors.T @ (self._roots * self._y)
-        self._kept = 1 - float(shrinkage) * self.eigenvalues
+        self._residual_factors = 1 - float(shrinkage) * self.eigenvalues
         # These two kernels are positive definite, however small an eigenvalue may look.
         self._is_definite = kernel in ("triangular", "gaussian") and len(set(x)) == len(x)
 
@@ -39,17 +39,17 @@ class Spectrum:
     @property
     def growth(self) -> float:
         """The largest factor by which one stage multiplies some part of the residual."""
-        return float(self._kept.max())
+        return float(self._residual_factors.max())
 
     def trace(self, stages: int) -> float:
-        return float((1 - self._kept**stages).sum())
+        return float((1 - self._residual_factors**stages).sum())
 
     def fit(self, stages: int) -> list[float]:
-        fitted: list[float] = self._weighted(1 - self._kept**stages).tolist()
+        fitted: list[float] = self._weighted(1 - self._residual_factors**stages).tolist()
         return fitted
 
     def rss(self, stages: int) -> float:
-        return float((self._weighted(self._kept**stages) ** 2).sum())
+        return float((self._weighted(self._residual_factors**stages) ** 2).sum())
 
     def _weighted(self, factors: Any) -> Any:
         return self._vectors @ (factors * self._coordinates) / self._roots

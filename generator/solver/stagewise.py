@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 from boostdrill.generator.learners import Name
-from boostdrill.generator.solver.line_search import Bounds, clip
+from boostdrill.generator.solver.line_search import Bounds, best_step, clip
 from boostdrill.generator.solver.paths import overlaps_of
 from boostdrill.generator.solver.regression_losses import SQUARED, Interval, Loss
 
@@ -46,27 +46,28 @@ def _in_whole_numbers(residual: Vec) -> tuple[Vec, int]:
 
 def total_loss(loss: Loss, residual: Vec) -> Q:
     whole, scale = _in_whole_numbers(residual)
-    enlarged, growth = loss.enlarged(scale)
-    return enlarged.total(whole) / growth
+    scaled_loss, loss_factor = loss.scaled(scale)
+    return scaled_loss.total(whole) / loss_factor
 
 
 def best_moves(
     loss: Loss, residual: Vec, learners: Mapping[Name, Vec], bounds: Bounds = UNBOUNDED
 ) -> dict[Name, Move]:
     whole, scale = _in_whole_numbers(residual)
-    enlarged, growth = loss.enlarged(scale)
-    before = enlarged.total(whole)
+    scaled_loss, loss_factor = loss.scaled(scale)
+    before = scaled_loss.total(whole)
 
     def move(learner: Vec) -> Move:
         if not any(learner):
             return Move(clip(ZERO, bounds), ZERO, None)
-        low, high = (end / scale for end in enlarged.minimisers(whole, learner))
+        low, high = (end / scale for end in scaled_loss.minimisers(whole, learner))
         best = clip(low, bounds), clip(high, bounds)
         beta = clip(ZERO, best)
         if loss is SQUARED:  # A parabola's fall follows from its vertex, with no long sums.
-            drop = beta * (low - beta / 2) * (learner @ learner)
+            s = learner @ learner
+            drop = best_step(low * s, s, bounds).drop / 2
         else:
-            drop = (before - enlarged.total(whole - learner * (beta * scale))) / growth
+            drop = (before - scaled_loss.total(whole - learner * (beta * scale))) / loss_factor
         return Move(beta, drop, best, not low <= beta <= high)
 
     return {name: move(learner) for name, learner in learners.items()}
@@ -103,13 +104,11 @@ def squared_steps(
     products, scale = Mat(columns) @ residual, 1
     while True:
         low, high = (None if bound is None else bound * scale for bound in bounds)
-        pairs = list(zip(products, lengths, strict=True))
-        betas = [clip(c / s, (low, high)) if s else ZERO for c, s in pairs]
-        drops = [beta * (2 * c - beta * s) for beta, (c, s) in zip(betas, pairs, strict=True)]
-        best = drops.index(max(drops))
-        if drops[best] <= 0:
+        steps = [best_step(c, s, (low, high)) for c, s in zip(products, lengths, strict=True)]
+        best = max(range(len(steps)), key=lambda j: steps[j].drop)
+        if steps[best].drop <= 0:
             return
-        step = shrinkage * betas[best]
+        step = shrinkage * steps[best].beta
         yield step / scale
         products = (products - overlaps(best) * step) * step.denominator
         scale *= step.denominator

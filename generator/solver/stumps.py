@@ -163,35 +163,37 @@ def boost(
     """
     splits, residual = Splits(x), y - start
     scale = lcm(*[int(entry.denominator) for entry in residual])
-    wholes = [int(entry * scale) for entry in residual]
+    numerators = [int(entry * scale) for entry in residual]
     rss = residual @ residual
     rounds: list[Round] = []
-    while len(rounds) < stages and splits.all and any(wholes):
-        contenders = _contenders(splits, wholes)
-        drops = [contender.drop() for contender in contenders]
+    while len(rounds) < stages and splits.all and any(numerators):
+        shortlist = _possibly_best(splits, numerators)
+        drops = [candidate.drop() for candidate in shortlist]
         first, *tied = best_indices(drops, ties)
         if not drops[first]:
             break
-        split, left, right = contenders[first].stump()
+        split, left, right = shortlist[first].stump()
         rss -= shrinkage * (2 - shrinkage) * drops[first] / scale**2
         stump = Stump(split, left / scale, right / scale)
-        rounds.append(Round(stump, tuple([contenders[i].split for i in tied]), rss))
+        rounds.append(Round(stump, tuple([shortlist[i].split for i in tied]), rss))
         left, right = shrinkage * left, shrinkage * right
         factor = lcm(int(left.denominator), int(right.denominator))
         steps = {True: int(left * factor), False: int(right * factor)}
-        wholes = [v * factor - steps[split.is_left(row)] for v, row in zip(wholes, x, strict=True)]
+        numerators = [
+            v * factor - steps[split.is_left(row)] for v, row in zip(numerators, x, strict=True)
+        ]
         scale *= factor
-    return Boosted(rounds, y - Vec([Q(whole, scale) for whole in wholes]))
+    return Boosted(rounds, y - Vec([Q(whole, scale) for whole in numerators]))
 
 
-def _contenders(splits: Splits, wholes: list[int]) -> list[Candidate]:
+def _possibly_best(splits: Splits, numerators: list[int]) -> list[Candidate]:
     """Every split that may be the best, with exact sums; rounding only rules out clear losers.
 
     For centred residuals the drop rises with |G_L| / sqrt(n_L n_R). Cutting them to their leading
     bits moves that by less than n, and floating point by a few parts in 10^16.
     """
-    n, total = len(wholes), sum(wholes)
-    centred = [n * whole - total for whole in wholes]
+    n, total = len(numerators), sum(numerators)
+    centred = [n * whole - total for whole in numerators]
     shift = max(0, max(map(abs, centred)).bit_length() - _SCREENING_BITS)
     rough = [
         abs(g) / sqrt(count * (n - count))
@@ -202,10 +204,10 @@ def _contenders(splits: Splits, wholes: list[int]) -> list[Candidate]:
     floor = max(rough) * (1 - 1e-12) - (2 * n if shift else 0)
     kept = [index for index, score in enumerate(rough) if score >= floor]
     if len(kept) > len(splits.all) // n + 1:  # One pass over all splits is then less work.
-        exact = splits.left_sums(wholes)
+        exact = splits.left_sums(numerators)
         sums = [exact[index] for index in kept]
     else:
-        sums = [sum([wholes[i] for i in splits.left_rows(index)]) for index in kept]
+        sums = [sum([numerators[i] for i in splits.left_rows(index)]) for index in kept]
     counts = [splits.left_counts[index] for index in kept]
     return [
         Candidate(splits.all[index], Q(g), Q(count), Q(total - g), Q(n - count))

@@ -2,29 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import lcm
-
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
+from boostdrill.answer_keys.rationals import ONE, Mat, Vec
 from boostdrill.generator.learners import Learners, Name
-
-
-def check_shrinkage(shrinkage: Q) -> None:
-    if not 0 < shrinkage <= 1:
-        raise InputError(f"shrinkage must be above 0 and at most 1, not {shrinkage}.")
-
-
-def check_denominators(values: Iterable[Q], place: str, digits: int = 500) -> None:
-    """Sums of fractions with unrelated denominators grow without bound."""
-    common, most = 1, 10**digits
-    for denominator in {int(value.denominator) for value in values}:
-        common = lcm(common, denominator)
-        if common > most:
-            raise InputError(
-                f"{place}: the common denominator has over {digits} digits. "
-                "Round the values to decimals."
-            )
 
 
 def features(x: Mat | None, learners: Learners | None) -> tuple[Mat, list[Name]]:

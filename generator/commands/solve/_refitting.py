@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.commands.solve import Outcome
+from boostdrill.generator.commands.solve._limits import MOST_PRODUCTS
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.selection import Rule, select
 
 MOST_IN_A_FIT = 50
-MOST_PRODUCTS = 10_000_000
 MOST_DIGITS_IN_A_FIT = 500
 _MOST_BY_HAND = 8
 _MOST_READABLE = 99_999

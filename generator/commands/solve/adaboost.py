@@ -11,12 +11,12 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.commands.solve import Method, Outcome
 from boostdrill.generator.commands.solve._fields import features, two_classes
+from boostdrill.generator.commands.solve._limits import MOST_STAGES
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.stumps import Stump
 
-MOST_ROUNDS = 1_000
 MOST_WORK = 5_000_000
 """Rounds times rows times features."""
 
@@ -34,7 +34,7 @@ class Problem(NamedTuple):
 
 def run(p: Problem, conventions: Conventions) -> Outcome:
     x, _ = features(p.x, p.learners)
-    most = min(MOST_ROUNDS, MOST_WORK // (len(p.y) * len(x[0])))
+    most = min(MOST_STAGES, MOST_WORK // (len(p.y) * len(x[0])))
     if not 1 <= p.stages <= most:
         raise InputError(
             f"With data of {len(p.y):,} by {len(x[0]):,}, stages must be from 1 to "
@@ -45,7 +45,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     errors = [r.error for r in rounds]
     votes = list(_votes(rounds, y))
     fitted = votes[-1] if votes else [1] * len(y)
-    shares = [Q(sum(map(ne, y, vote)), len(y)) for vote in votes]
+    training_errors = [Q(sum(map(ne, y, vote)), len(y)) for vote in votes]
     scale = float(ada.alpha_scale(conventions.alpha))
     result: dict[str, Any] = {
         "stumps": [_summary(r.stump) | {"tied": list(map(_summary, r.tied))} for r in rounds],
@@ -57,7 +57,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         ],
         "weights": weights if is_exact else list(map(float, weights)),
         "fitted": fitted,
-        "training_errors": shares,
+        "training_errors": training_errors,
         "bound": math.prod(2 * math.sqrt(e * (1 - e)) for e in errors),
         "stopped": stopped,
         "exact": is_exact,

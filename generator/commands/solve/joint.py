@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ZERO, Mat, Vec
 from boostdrill.generator.commands.solve import Method, Outcome
-from boostdrill.generator.commands.solve._fields import check_denominators
+from boostdrill.generator.commands.solve._limits import MOST_PRODUCTS, check_denominators
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.best_subset import subset_drops
@@ -18,8 +18,6 @@ from boostdrill.generator.solver.linear import gram, least_squares
 
 MOST_FITTED = 60
 MOST_SUBSETS = 50_000
-MOST_PRODUCTS = 10_000_000
-"""Rows times the square of the learners, which is the work of a Gram matrix."""
 _RANKED_SUBSETS = 10
 _MOST_EQUATIONS_SHOWN = 6
 
@@ -31,7 +29,7 @@ class Problem(NamedTuple):
     size: int | None = None
 
 
-def obstacle(rows: int, count: int, size: int) -> str | None:
+def why_too_large(rows: int, count: int, size: int) -> str | None:
     """Why the best `size` of `count` learners are out of reach, if they are."""
     if size > MOST_FITTED:
         return f"A joint fit takes at most {MOST_FITTED} learners, not {size:,}."
@@ -90,7 +88,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     check_subset_size(p.size, p.learners)
     check_denominators(chain(p.y, p.start, *p.learners.values()), "The data")
     size, divisor = p.size or len(p.learners), conventions.divisor(len(p.y))
-    if reason := obstacle(len(p.y), len(p.learners), size):
+    if reason := why_too_large(len(p.y), len(p.learners), size):
         raise InputError(reason)
     if size < len(p.learners):
         result, working = best_subset(p.y, p.start, p.learners, size, divisor)

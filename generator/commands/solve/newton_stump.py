@@ -7,20 +7,19 @@ from typing import Any, Literal, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 from boostdrill.generator.commands.solve import Method, Outcome
-from boostdrill.generator.commands.solve._fields import (
+from boostdrill.generator.commands.solve._fields import features
+from boostdrill.generator.commands.solve._limits import (
+    MOST_STUMP_DENOMINATOR_DIGITS,
+    check_cells,
     check_denominators,
     check_shrinkage,
-    features,
-)
-from boostdrill.generator.commands.solve._stump_limits import (
-    MOST_DENOMINATOR_DIGITS,
-    MOST_SHOWN,
-    check_cells,
 )
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver import derivatives
 from boostdrill.generator.solver.stumps import Splits, best_indices, candidates, newton_leaf
+
+_MOST_SPLITS_SHOWN = 12
 
 
 class Problem(NamedTuple):
@@ -43,7 +42,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         raise InputError(fault)
     check_shrinkage(p.shrinkage)
     check_denominators(
-        [*p.y, *p.start, *(p.probabilities or ())], "y and the fit", MOST_DENOMINATOR_DIGITS
+        [*p.y, *p.start, *(p.probabilities or ())], "y and the fit", MOST_STUMP_DENOMINATOR_DIGITS
     )
     g, k = derivatives.newton_derivatives(p.loss, p.y, p.start, p.probabilities)
     table = candidates(Splits(x), g, k)
@@ -64,7 +63,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
             "tied": len(tied),
         }
         shown = [best, *sorted(range(len(table)), key=gains.__getitem__, reverse=True)]
-        listed = sorted(list(dict.fromkeys(shown))[:MOST_SHOWN])
+        listed = sorted(list(dict.fromkeys(shown))[:_MOST_SPLITS_SHOWN])
         working |= {"best": table[best], "listed": [(table[i], gains[i]) for i in listed]}
         step = stump.predictions(x) if result["split"] else step
     current = derivatives.current_probabilities(len(x), p.probabilities)

@@ -50,7 +50,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     def named(coefficients: Vec) -> dict[Any, Q]:
         return dict(zip(p.learners, coefficients, strict=True))
 
-    rows = _rows(p, path, target @ target, conventions.divisor(len(target)))
+    rows = _knot_summaries(p, path, target @ target, conventions.divisor(len(target)))
     result: dict[str, Any] = {
         "knots": [
             {"lambda": knot.lambda_, "coefficients": named(knot.coefficients), **row}
@@ -89,7 +89,9 @@ def _check(p: Problem, rule: Rule) -> None:
     check_size(p.y - p.start, p.learners, len(p.learners), "Use fewer columns or rows.")
 
 
-def _rows(p: Problem, path: Sequence[Knot], total: Q, divisor: int) -> list[dict[str, Any]]:
+def _knot_summaries(
+    p: Problem, path: Sequence[Knot], total: Q, divisor: int
+) -> list[dict[str, Any]]:
     """At each knot, the risk and the learners that start or stop moving."""
     names, rows = list(p.learners), []
     for before, knot in zip([path[-1], *path], path, strict=False):

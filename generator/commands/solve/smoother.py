@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, Q, Vec
 from boostdrill.generator.commands.solve import Method, Outcome
-from boostdrill.generator.commands.solve._fields import check_shrinkage
+from boostdrill.generator.commands.solve._limits import check_shrinkage
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.solver import smoothers
 from boostdrill.generator.solver.smoother_spectrum import Spectrum
@@ -21,7 +21,7 @@ MOST_EXACT_BITS = 1_000
 LARGEST_GROWTH_DIGITS = 100
 
 _POINTS_BY_HAND, _STAGES_BY_HAND, _DENOMINATOR_BY_HAND = 8, 5, 10**5
-_MILESTONES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000)
+_STAGES_LISTED = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000)
 
 
 class Problem(NamedTuple):
@@ -43,7 +43,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
             f"{int(LARGEST_GROWTH_DIGITS / log10(spectrum.growth)):,} stages, not {p.stages:,}."
         )
     divisor = conventions.divisor(len(p.y))
-    found = _exactly(p, divisor) or Outcome(
+    found = _exact_outcome(p, divisor) or Outcome(
         {
             "fitted": spectrum.fit(p.stages),
             "trace": spectrum.trace(p.stages),
@@ -53,7 +53,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         },
         {"steps": None},
     )
-    shown = [*(m for m in _MILESTONES if m < p.stages), p.stages]
+    shown = [*(m for m in _STAGES_LISTED if m < p.stages), p.stages]
     result = {
         **found.result,
         "converges": found.result["limit"] == "identity",
@@ -78,7 +78,7 @@ def _check(p: Problem) -> None:
         raise InputError("stages must be at least 1.")
 
 
-def _exactly(p: Problem, divisor: int) -> Outcome | None:
+def _exact_outcome(p: Problem, divisor: int) -> Outcome | None:
     if p.kernel == "gaussian" or len(p.y) > MOST_EXACT_POINTS or p.stages > MOST_EXACT_STAGES:
         return None
     hat = smoothers.hat_matrix(p.x, p.kernel, p.bandwidth)

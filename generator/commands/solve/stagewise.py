@@ -9,7 +9,11 @@ from typing import Any, Literal, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.commands.solve import Method, Outcome, joint
-from boostdrill.generator.commands.solve._fields import check_denominators, check_shrinkage
+from boostdrill.generator.commands.solve._limits import (
+    MOST_STAGES,
+    check_denominators,
+    check_shrinkage,
+)
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners, Name
 from boostdrill.generator.solver.regression_losses import ABSOLUTE, SQUARED, Loss, huber
@@ -23,7 +27,6 @@ from boostdrill.generator.solver.stagewise import (
 
 MOST_WORK = {"squared": 5_000_000, "absolute": 1_000_000, "huber": 350_000}
 """Stages times rows times learners."""
-MOST_STAGES = 1_000
 MOST_DIGITS = 2_000
 _LONGEST_DENOMINATOR = 10**MOST_DIGITS
 _FEW_STAGES = 10
@@ -138,9 +141,9 @@ def _joint_fits(
     n, size = len(p.y), p.size or len(used)
     data, divisor = (p.y, p.start, p.learners), conventions.divisor(n)
     fits: dict[str, Outcome | None] = {"refit": None, "best_subset": None}
-    if not joint.obstacle(n, len(used), len(used)):
+    if not joint.why_too_large(n, len(used), len(used)):
         fits["refit"] = joint.refit(*data, used, divisor)
-    if not joint.obstacle(n, len(p.learners), size):
+    if not joint.why_too_large(n, len(p.learners), size):
         fits["best_subset"] = joint.best_subset(*data, size, divisor)
     return fits
 

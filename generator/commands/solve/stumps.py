@@ -8,23 +8,24 @@ from typing import Any, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
 from boostdrill.generator.commands.solve import Method, Outcome
-from boostdrill.generator.commands.solve._fields import check_denominators, features
-from boostdrill.generator.commands.solve._stump_limits import (
-    MOST_DENOMINATOR_DIGITS,
-    MOST_SHOWN,
+from boostdrill.generator.commands.solve._fields import features
+from boostdrill.generator.commands.solve._limits import (
+    MOST_STAGES,
+    MOST_STUMP_DENOMINATOR_DIGITS,
     check_cells,
+    check_denominators,
+    check_shrinkage,
 )
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.stumps import Round, Splits, boost, candidates, first_fit
 
-MOST_STAGES = 1_000
 MOST_CELLS_TIMES_STAGES = 20_000_000
 MOST_ROWS_TIMES_STAGES_SQUARED = 1_000_000_000
 """Each round adds digits to every residual."""
 MOST_SHRINKAGE_DENOMINATOR = 1_000_000
 
-_MOST_WORKED_STAGES = 5
+_MOST_WORKED_ROWS, _MOST_WORKED_SPLITS, _MOST_WORKED_STAGES = 12, 24, 5
 _LONGEST_EXACT = 10**1000
 
 
@@ -86,14 +87,15 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
 
 
 def _check(p: Problem, width: int) -> None:
-    if not 0 < p.shrinkage <= 1 or p.shrinkage.denominator > MOST_SHRINKAGE_DENOMINATOR:
-        raise InputError("shrinkage must be above 0 and at most 1, with at most 6 decimals.")
+    check_shrinkage(p.shrinkage)
+    if p.shrinkage.denominator > MOST_SHRINKAGE_DENOMINATOR:
+        raise InputError("shrinkage may have at most 6 decimals.")
     for name, rows in (("new", p.new), ("validation_x", p.validation_x)):
         if rows and len(rows[0]) != width:
             raise InputError(f"{name} must be a list of rows, each with {width} values.")
     if len(p.validation_x or ()) != len(p.validation_y or ()):
         raise InputError("validation_x and validation_y must have one length.")
-    check_denominators([*p.y, *(p.validation_y or ())], "y", MOST_DENOMINATOR_DIGITS)
+    check_denominators([*p.y, *(p.validation_y or ())], "y", MOST_STUMP_DENOMINATOR_DIGITS)
     # Predictions are kept in lowest terms, which takes far longer than a training row does.
     count = len(p.y) + 50 * (len(p.new or ()) + len(p.validation_y or ()))
     # With a constant response, every split ties in every round and is worked exactly.
@@ -118,10 +120,10 @@ def _fits(p: Problem, rows: Mat, start: Q, rounds: Sequence[Round]) -> list[Vec]
 
 def _searches(p: Problem, x: Mat, start: Q, rounds: Sequence[Round]) -> list[Any]:
     """Each round's residuals and candidates, if the problem is small enough to follow by hand."""
-    if len(x) > MOST_SHOWN or len(rounds) > _MOST_WORKED_STAGES:
+    if len(x) > _MOST_WORKED_ROWS or len(rounds) > _MOST_WORKED_STAGES:
         return []
     splits = Splits(x)
-    if len(splits.all) > 2 * MOST_SHOWN:
+    if len(splits.all) > _MOST_WORKED_SPLITS:
         return []
     residuals = [p.y - fit for fit in _fits(p, x, start, rounds)[:-1]]
     return [(r, candidates(splits, r)) for r in residuals]

@@ -9,9 +9,8 @@ from pathlib import Path
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.files.tables import Row, read_rows, table_name
 from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.commands.solve._limits import MOST_CELLS
 from boostdrill.generator.engine.problem_json import MOST_ROWS, exact_number
-
-MOST_CELLS = 500_000
 
 # What pandas and readr call a column that had no name.
 _NO_NAME = re.compile(r"|Unnamed: \d+|\.\.\.\d+")
