@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,12 +15,13 @@ from boostdrill.answer_keys.policy import Number, shortenings
 from boostdrill.answer_keys.rationals import Mat, Q, Vec, decimal_text
 from boostdrill.answer_keys.reading import spelling
 from boostdrill.answer_keys.reading.grammar import KNOWN_WORDS, parse
-from boostdrill.answer_keys.reading.lists import read_matrix, read_vector
+from boostdrill.answer_keys.reading.lists import BLANK, read_matrix, read_vector
 from boostdrill.answer_keys.reading.names import read_name, read_names
 
 _LABEL = re.compile(r"[(\[|]*\s*\\?[^\W\d_][^<>!≤≥≠]*")
 _COLON_LABEL = re.compile(r"^[^\W\d][\w ]*:")
 _WORD = re.compile(r"[^\W\d_]+")
+_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.]|,\d)")
 _HEDGES = {"not", "or", "no"}
 
 
@@ -72,6 +74,14 @@ def _read(typed: str, kind: Kind, shape: tuple[int, ...], options: Sequence[str]
 @lru_cache(maxsize=4096)
 def _read_numbers(typed: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
     text = spelling.respell(typed)
+    reading = _read_chain(text, kind, shape)
+    with suppress(Unreadable):
+        if (grouped := _THOUSANDS.sub(r"\1\2", text)) != text:
+            return reading._replace(others=(_read_chain(grouped, kind, shape),))
+    return reading
+
+
+def _read_chain(text: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
     spelling.refuse_date(text)
     spelling.refuse_bad_brackets(text)
     links = spelling.split_outside_brackets(_COLON_LABEL.sub("", text), "=~")
@@ -96,12 +106,14 @@ def _read_link(text: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
     if kind is Kind.VECTOR:
         numbers = read_vector(text, shape[0])
         entries = [number.value for number in numbers]
-        return Reading(Vec(entries), numbers)
+        return Reading(Vec(entries), numbers, _blanks(numbers))
     if kind is Kind.MATRIX:
         numbers = read_matrix(text, *shape)
         entries = [number.value for number in numbers]
         rows = range(0, len(entries), shape[1])
-        return Reading(Mat(Vec(entries[at : at + shape[1]]) for at in rows), numbers)
+        return Reading(
+            Mat(Vec(entries[at : at + shape[1]]) for at in rows), numbers, _blanks(numbers)
+        )
     number, literals = parse(text, allow_beta=bool(shape))
     if not shape:
         return Reading(number.value, [number])
@@ -111,6 +123,13 @@ def _read_link(text: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
         for weight in coefficients(number.value)
     ]
     return Reading(number.value, weights)
+
+
+def _blanks(numbers: Sequence[Number]) -> frozenset[int]:
+    blanks = frozenset(at for at, number in enumerate(numbers) if number is BLANK)
+    if len(blanks) == len(numbers):
+        raise Unreadable("There is no answer here.")
+    return blanks
 
 
 def _most_exact(links: list[Reading]) -> Reading:

@@ -39,7 +39,6 @@ _TOKEN = re.compile(
 _TIMES_TEN = re.compile(
     r"([-+]?\s*[\d.,]+)\s*[*xX]\s*10\s*(?:\^|\*\*)\s*[({]?\s*([-+]?\d+)\s*[)}]?"
 )
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _FUNCTIONS: dict[str, Callable[[Real], Real]] = {
     "ln": closed_forms.log,
     "log": closed_forms.log,
@@ -70,12 +69,12 @@ class Parsed(NamedTuple):
 
 # A class types the same few numbers again and again.
 @lru_cache(maxsize=4096)
-def parse(text: str, *, allow_beta: bool = False, decimal_commas: bool = False) -> Parsed:
+def parse(text: str, *, allow_beta: bool = False) -> Parsed:
     if scientific := _TIMES_TEN.fullmatch(text):
         text = f"{scientific[1]}e{scientific[2]}"
     if re.match(r"\+\s*/?\s*-", text):
         raise Unreadable(_ONE_ANSWER)
-    tokens = [_token(found, decimal_commas) for found in _TOKEN.finditer(text.strip())]
+    tokens = [_token(found) for found in _TOKEN.finditer(text.strip())]
     literals = [token.number for token in tokens if token.number and token.number.has_decimals]
     try:
         number = _Parser(tokens, allow_beta).whole()
@@ -94,16 +93,12 @@ def parse(text: str, *, allow_beta: bool = False, decimal_commas: bool = False) 
     return Parsed(number._replace(has_decimals=bool(literals)), literals)
 
 
-def _token(found: re.Match[str], decimal_commas: bool) -> _Token:
+def _token(found: re.Match[str]) -> _Token:
     if not found["number"]:
         return _Token(
             "^" if found["symbol"] == "**" else (found["word"] or found["symbol"]).lower()
         )
     text, places = found["number"], found["places"] or ""
-    if not decimal_commas and _THOUSANDS.fullmatch(text.rstrip(" %")):
-        raise Unreadable(
-            f"The comma in {text} could mark decimals or thousands. Use a point for decimals, and nothing for thousands."
-        )
     exponent = int(found["exponent"] or 0)
     if abs(exponent) > MOST_EXPONENT:
         raise Unreadable(f"An exponent of ten may be at most {MOST_EXPONENT}.")

@@ -7,10 +7,13 @@ from collections.abc import Callable
 
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.policy import Number
+from boostdrill.answer_keys.rationals import ZERO
 from boostdrill.answer_keys.reading.grammar import parse
 from boostdrill.answer_keys.reading.spelling import OPENING, closing_bracket, refuse_date
 from boostdrill.answer_keys.reading.spelling import split_outside_brackets as split
 
+BLANK = Number(ZERO)
+"""An entry typed as `?`. It is told from a typed 0 by identity."""
 _TRANSPOSED = re.compile(r"(?<=[)\]>])\s*(\^\s*[Tt]|\^\s*\{\s*[Tt]\s*\}|\.T|')$")
 _SPACES = " \t\r\n"
 
@@ -50,7 +53,9 @@ def _scaled(text: str, read: Callable[[str], list[Number]]) -> list[Number]:
     factor = parse(f"({before + '1' if before in ('', '-', '+') else before}){after}").number
     try:
         return [
-            Number(entry.value * factor.value, None, entry.has_decimals or factor.has_decimals)
+            entry
+            if entry is BLANK
+            else Number(entry.value * factor.value, None, entry.has_decimals or factor.has_decimals)
             if abs(factor.value) != 1
             else entry._replace(value=entry.value * factor.value)
             for entry in _scaled(text[start : end + 1], read)
@@ -87,8 +92,7 @@ def _is_list(text: str) -> bool:
 def _entries(text: str, length: int) -> list[Number]:
     text = re.sub(r"[,;]?\s+and\s+", "; " if ";" in text else ", ", text)
     pieces = split(text, ";")
-    has_semicolons = len(pieces) > 1
-    if not has_semicolons:
+    if len(pieces) == 1:
         pieces = split(text, ",")
         spaced = [
             piece.removesuffix(",") for piece in split(text, _SPACES) if piece not in ("", ",")
@@ -101,4 +105,4 @@ def _entries(text: str, length: int) -> list[Number]:
         raise Unreadable(f"Give {length} numbers, separated by commas.")
     for piece in pieces:
         refuse_date(piece)
-    return [parse(piece, decimal_commas=has_semicolons).number for piece in pieces]
+    return [BLANK if piece == "?" else parse(piece).number for piece in pieces]
