@@ -323,4 +323,4 @@ def test_the_example():
     Path("plan.toml").write_bytes((example / "midterm.toml").read_bytes())
     quick()
     assert len(key()["questions"]) == 3 * 5
-    assert len(read_roster(example / "roster.csv")) == 20
+    assert len(read_roster(example / "roster.csv").students) == 20

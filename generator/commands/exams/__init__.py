@@ -9,13 +9,13 @@ from typing import Any
 
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.files.keys import key_bytes
-from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, Student, read_roster
+from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, Student, read_roster, some
 from boostdrill.answer_keys.files.stops import stops_deferred
 from boostdrill.answer_keys.files.writing import refuse_to_overwrite, remove_unfinished, write_files
 from boostdrill.generator.commands.exams.dealing import Progress, deal, remarks, share_points
 from boostdrill.generator.commands.exams.folder import Folder, open_folder
 from boostdrill.generator.commands.exams.marking_sheets import answer_table, entry_sheet
-from boostdrill.generator.commands.exams.papers import Paper, newcomers, some, versions
+from boostdrill.generator.commands.exams.papers import Paper, newcomers, versions
 from boostdrill.generator.commands.exams.plan import Plan, read_plan
 from boostdrill.generator.commands.exams.printing import (
     PrintJob,
@@ -54,10 +54,12 @@ def write_exam(
         raise InputError("Give --roster or --copies, not both.")
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Name a folder for the exam.")
-    exam, students = read_plan(plan), read_roster(roster) if roster else []
+    exam = read_plan(plan)
     has_roster = bool(roster) if roster or copies else None
     earlier = open_folder(output / _KEY, exam, seed, has_roster, force)
     stored = earlier.papers
+    enrolled = [paper.student for paper in stored if paper.student]
+    students, notes = read_roster(roster, id_column, encoding, enrolled) if roster else ([], [])
     if not (stored or roster or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
     size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
@@ -89,7 +91,7 @@ def write_exam(
     # Asking once for another format does not change what late students get.
     usual_format = earlier.format_name if stored and not force else job.format_name
     now = Folder(stored, seed, usual_format, figures, earlier.discarded)
-    messages = _write(job, now, new, due, force, progress) + messages
+    messages = notes + _write(job, now, new, due, force, progress) + messages
     return messages + font_advice(job, due) + (remarks(exam, [*stored, *new]) if new else [])
 
 

@@ -13,8 +13,6 @@ from boostdrill.answer_keys.files.writing import safe_names
 
 Entry: TypeAlias = dict[str, Any]
 
-_MOST_NAMED = 8
-
 
 class Paper(NamedTuple):
     id: str
@@ -59,8 +57,3 @@ def newcomers(stored: Sequence[Paper], students: Sequence[Student]) -> list[Pape
     wanted = [paper.stem for paper in stored] + [f"{s.id} {s.name}" for s in new]
     stems = islice(safe_names(wanted), len(stored), None)
     return [Paper(student.id, student, stem, []) for student, stem in zip(new, stems, strict=True)]
-
-
-def some(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
-    return ", ".join(ids[:_MOST_NAMED]) + more

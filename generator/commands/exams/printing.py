@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.rosters import some
 from boostdrill.generator import formats
 from boostdrill.generator.commands.exams.dealing import Progress
-from boostdrill.generator.commands.exams.papers import Paper, some
+from boostdrill.generator.commands.exams.papers import Paper
 from boostdrill.generator.commands.exams.plan import Plan
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.engine.workers import parallel_map
