@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, entries
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet, Written, document, solutions_path
-from boostdrill.generator.formats.lms.composer import Composer
+from boostdrill.generator.formats.lms.composer import Composer, Variant
 from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 
@@ -26,15 +25,11 @@ _IN_LINE = str.maketrans({"[": "&#91;", "]": "&#93;", "\t": " ", "\n": " ", "\r"
 
 def bank(sheet: Sheet, path: Path) -> Written:
     upload = _Upload(sheet._replace(figures=False))
-    gaps, uploads, crowded = {}, {}, dict[str, None]()
-    for group in upload.groups():
-        lines = []
-        for question, _ in group.members:
-            asked = _within_limit(question)
-            lines.append(upload.text_line(question, asked))
-            gaps[question.label] = upload.records(question, asked)
-            if any(len(gap.keys) > 1 for gap in all_gaps(asked)):
-                crowded[question.family.name] = None
+    uploads, crowded = {}, dict[str, None]()
+    for group in upload.groups:
+        lines = list(map(upload.text_line, group.variants))
+        if any(len(gap.keys) > 1 for v in group.variants for gap in all_gaps(v.asked)):
+            crowded[group.variants[0].question.family.name] = None
         for number, start in enumerate(range(0, len(lines), _MOST_LINES), 1):
             name = f"{group.name}-{number}" if len(lines) > _MOST_LINES else group.name
             content = "\r\n".join(lines[start : start + _MOST_LINES]).encode()
@@ -56,7 +51,8 @@ def bank(sheet: Sheet, path: Path) -> Written:
             f"A Blackboard question has at most {_MOST_BLANKS} boxes, so in {', '.join(crowded)} "
             "some vectors share one box, which takes fractions and no decimals."
         )
-    return Written(uploads | document("markdown", sheet, solutions, solutions=True), gaps, notes)
+    files = uploads | document("markdown", sheet, solutions, solutions=True)
+    return Written(files, upload.gaps, notes)
 
 
 class _Upload(Composer):
@@ -71,8 +67,9 @@ class _Upload(Composer):
     def box(self, question: Question, gap: Gap) -> str:
         return _BOX
 
-    def text_line(self, question: Question, asked: Sequence[Asked]) -> str:
+    def text_line(self, variant: Variant) -> str:
         """In ASCII, since the encoding that Blackboard assumes is not documented."""
+        question, asked, _, _ = variant
         text, *rest = self.question(question, asked).translate(_IN_LINE).split(_BOX)
         blanks = []
         for gap, after in zip(all_gaps(asked), rest, strict=True):
@@ -84,21 +81,20 @@ class _Upload(Composer):
         text = text.encode("ascii", "xmlcharrefreplace").decode()
         return f"FIB_PLUS\t{text}\t" + "\t\t".join(blanks)
 
-
-def _within_limit(question: Question) -> list[Asked]:
-    """The longest rational vectors and rows go into one box each, until few enough are left."""
-    joinable = [
-        part
-        for part in question.parts
-        if part.kind in (Kind.VECTOR, Kind.MATRIX)
-        and all(isinstance(entry, Q) for entry in entries(part.answer))
-    ]
-    names = [part.name for part in sorted(joinable, key=lambda part: -part.shape[-1])]
-    for count in range(len(names) + 1):
-        asked = split(question.parts, names[:count])
-        if len(all_gaps(asked)) <= _MOST_BLANKS:
-            return asked
-    raise InputError(
-        f"A {question.level} {question.family.name} question needs {len(all_gaps(asked))} boxes, "
-        f"and Blackboard allows {_MOST_BLANKS}. Choose another level or format."
-    )
+    def split(self, question: Question) -> list[Asked]:
+        """The longest rational vectors and rows go into one box each, until few enough are left."""
+        joinable = [
+            part
+            for part in question.parts
+            if part.kind in (Kind.VECTOR, Kind.MATRIX)
+            and all(isinstance(entry, Q) for entry in entries(part.answer))
+        ]
+        names = [part.name for part in sorted(joinable, key=lambda part: -part.shape[-1])]
+        for count in range(len(names) + 1):
+            asked = split(question.parts, names[:count])
+            if len(all_gaps(asked)) <= _MOST_BLANKS:
+                return asked
+        raise InputError(
+            f"A {question.level} {question.family.name} question needs {len(all_gaps(asked))} boxes, "
+            f"and Blackboard allows {_MOST_BLANKS}. Choose another level or format."
+        )

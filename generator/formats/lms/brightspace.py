@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boostdrill.generator.formats import Sheet, Written
-from boostdrill.generator.formats.lms.composer import Composer, Group, digest
+from boostdrill.generator.formats.lms.composer import Composer, Variant, digest
 from boostdrill.generator.formats.lms.formulas import mathml_2
-from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
 from boostdrill.generator.formats.lms.qti12 import material, metadata
 from boostdrill.generator.formats.lms.spellings import BOX_WIDTH
@@ -25,17 +25,12 @@ _BOX = "\0"
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    library, gaps, sections = _Library(sheet), {}, list[str]()
-    for group in library.groups():
-        items = []
-        for question, worth in group.members:
-            asked = split(question.parts)
-            items.append(library.item(question, asked, group, worth))
-            gaps[question.label] = library.records(question, asked)
+    library, sections = _Library(sheet), list[str]()
+    for group in library.groups:
         title = f"{library.title}: {group.title}" if sheet.title else group.title
-        ident = f"SECT_{group.members[0][0].label}"
+        ident, items = f"SECT_{group.variants[0].question.label}", map(library.item, group.variants)
         sections += f'\n<section ident="{ident}" title="{escape(title)}">', *items, "</section>"
-    name = digest("".join(gaps))
+    name = digest("".join(library.gaps))
     files = {
         "imsmanifest.xml": xml_file(
             f'<manifest identifier="D2L_{name}" {_NAMESPACE} xmlns="http://www.imsglobal.org/xsd/imscp_v1p1">'
@@ -49,7 +44,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
             "</objectbank></questestinterop>",
         ),
     }
-    return Written({path: zipped(files | library.picture_files())}, gaps)
+    return Written({path: zipped(files | library.picture_files())}, library.gaps)
 
 
 class _Library(Composer):
@@ -62,7 +57,8 @@ class _Library(Composer):
     def box(self, question: Question, gap: Gap) -> str:
         return _BOX
 
-    def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
+    def item(self, variant: Variant) -> str:
+        question, asked, worth, title = variant
         name = f"QUES_{question.label}"
         first, *texts = self.question(question, asked).split(_BOX)
         flow, outcomes, conditions = [material(first)], [], []
@@ -89,7 +85,7 @@ class _Library(Composer):
         }
         return (
             f'\n<item ident="OBJ_{question.label}" label="{name}" d2l_2p0:page="1" '
-            f'title="{escape(group.title)} {question.label}">{metadata("qti_metadatafield", fields)}'
+            f'title="{escape(title)}">{metadata("qti_metadatafield", fields)}'
             f"<presentation><flow>{''.join(flow)}</flow></presentation><resprocessing>"
             f"<outcomes>{''.join(outcomes)}</outcomes>{''.join(conditions)}</resprocessing>"
             f'<itemfeedback ident="{name}">{material(self.solution(question, asked))}</itemfeedback>'

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind
 from boostdrill.generator.formats import Sheet, Written
-from boostdrill.generator.formats.lms.composer import Composer, Group, digest
+from boostdrill.generator.formats.lms.composer import Composer, Group, Variant, digest
 from boostdrill.generator.formats.lms.formulas import safe_tex
-from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, right_options, split
+from boostdrill.generator.formats.lms.gaps import Gap, all_gaps, right_options
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
 from boostdrill.generator.formats.lms.qti12 import material, metadata
 from boostdrill.generator.formats.pages import points_text
@@ -29,16 +29,10 @@ _LABELS_PER_BLANK = 1000
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    quiz, gaps, sections, is_uneven = _Quiz(sheet), {}, list[str](), False
-    for group in quiz.groups():
-        items = []
-        for question, worth in group.members:
-            asked = split(question.parts)
-            items.append(quiz.item(question, asked, group, worth))
-            gaps[question.label] = quiz.records(question, asked)
-            is_uneven |= len({len(item.gaps) for item in asked}) > 1
-        sections += _section_start(group), *items, "</section>"
-    name = f"q{digest(quiz.title + ''.join(gaps))}"
+    quiz, sections = _Quiz(sheet), list[str]()
+    for group in quiz.groups:
+        sections += _section_start(group), *map(quiz.item, group.variants), "</section>"
+    name = f"q{digest(quiz.title + ''.join(quiz.gaps))}"
     pictures = quiz.picture_files()
     files = {
         "imsmanifest.xml": xml_file(_manifest(name, list(pictures))),
@@ -50,8 +44,10 @@ def bank(sheet: Sheet, path: Path) -> Written:
             "</section></assessment></questestinterop>",
         ),
     }
-    notes = ["Canvas weighs every box the same, so a part with more boxes is worth more."]
-    return Written({path: zipped(files | pictures)}, gaps, notes if is_uneven else ())
+    notes, variants = [], [variant for group in quiz.groups for variant in group.variants]
+    if any(len({len(item.gaps) for item in variant.asked}) > 1 for variant in variants):
+        notes.append("Canvas weighs every box the same, so a part with more boxes is worth more.")
+    return Written({path: zipped(files | pictures)}, quiz.gaps, notes)
 
 
 class _Quiz(Composer):
@@ -68,7 +64,8 @@ class _Quiz(Composer):
         """An item has dropdowns or blanks, never both."""
         return any(part.kind is not Kind.CHOICE or part.tied for part in question.parts)
 
-    def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
+    def item(self, variant: Variant) -> str:
+        question, asked, worth, title = variant
         text, gaps = self.question(question, asked), all_gaps(asked)
         if len(text) > _LONGEST_QUESTION:
             raise InputError(
@@ -91,7 +88,7 @@ class _Quiz(Composer):
         kind = "fill_in_multiple_blanks_question" if is_typed else "multiple_dropdowns_question"
         fields = {"question_type": kind, "points_possible": points_text(worth)}
         return (
-            f'\n<item ident="i{digest(text)}" title="{escape(group.title)} {question.label}">'
+            f'\n<item ident="i{digest(text)}" title="{escape(title)}">'
             f"{metadata('qtimetadatafield', fields)}"
             f"<presentation>{material(text)}{''.join(responses)}</presentation><resprocessing>"
             '<outcomes><decvar varname="SCORE" vartype="Decimal" minvalue="0" maxvalue="100"/></outcomes>'
@@ -115,8 +112,8 @@ def _response(number: int, texts: tuple[str, ...]) -> str:
 
 
 def _section_start(group: Group) -> str:
-    ident = digest("".join(question.label for question, _ in group.members))
-    worth = points_text(max(worth for _, worth in group.members))
+    ident = digest("".join(variant.question.label for variant in group.variants))
+    worth = points_text(max(variant.worth for variant in group.variants))
     return (
         f'\n<section ident="g{ident}" title="{escape(group.title)}"><selection_ordering><selection>'
         "<selection_number>1</selection_number>"

@@ -13,7 +13,7 @@ from boostdrill.answer_keys.parts import Kind, Mistake, is_polynomial
 from boostdrill.answer_keys.policy import SIGNIFICANT_DIGITS
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
 from boostdrill.generator.words.markup import HtmlWriter
 from boostdrill.generator.words.plain_text import to_plain
@@ -26,12 +26,21 @@ _CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+class Variant(NamedTuple):
+    """A question as one item of a bank."""
+
+    question: Question
+    asked: list[Asked]
+    worth: float
+    title: str
+
+
 class Group(NamedTuple):
-    """The variants from which an LMS draws one, each with its worth."""
+    """The variants from which an LMS draws one."""
 
     name: str
     title: str
-    members: list[tuple[Question, float]]
+    variants: list[Variant]
 
 
 class Picture(NamedTuple):
@@ -63,6 +72,7 @@ class Composer:
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         self._pictures = _draw(sheet.questions) if sheet.figures else {}
+        self.groups = self._grouped()
         # One kind of work at a time is a tenth quicker, as the processor's caches stay warm.
         self._stems = self._each({q: q.words.stem for q in sheet.questions})
         self._headings = self._each(
@@ -92,16 +102,19 @@ class Composer:
             html = html.replace(cell, cell + _CELL_STYLE)
         return html
 
-    def groups(self) -> list[Group]:
-        found: dict[str, Group] = {}
-        for index, question in enumerate(self.sheet.questions):
-            name = f"{question.family.name}-{question.level}"
-            if name not in found:
-                found[name] = Group(
-                    name, f"{to_plain(question.words.title)} ({question.level})", []
-                )
-            found[name].members.append((question, self.sheet.worth(index)))
-        return list(found.values())
+    def split(self, question: Question) -> list[Asked]:
+        return split(question.parts)
+
+    @cached_property
+    def gaps(self) -> dict[str, list[dict[str, Any]]]:
+        """By label, what the key file says of each gap."""
+        return {
+            question.label: [
+                gap.record(self.option_texts(question, gap)) for gap in all_gaps(asked)
+            ]
+            for group in self.groups
+            for question, asked, _, _ in group.variants
+        }
 
     def pictures(self, question: Question, in_question: bool | None = None) -> list[Picture]:
         drawn = self._pictures.get(question.label, ())
@@ -121,7 +134,7 @@ class Composer:
             rule = self.say("numbers", fewest=SIGNIFICANT_DIGITS, most=MOST_STATED_DIGITS)
             blocks.append(self.html(rule))
         for item in asked:
-            prompt = f"**({item.letter})** {question.words.prompt(item.part)}"
+            prompt = item.lettered(question.words.prompt(item.part))
             form = self._form(question, item.gaps[0])
             is_one_paragraph = "\n\n" not in prompt
             blocks.append(
@@ -172,8 +185,16 @@ class Composer:
             return {typed_name(option): str(option) for option in gap.part.options}
         return {to_plain(question.words.value(option)): str(option) for option in gap.part.options}
 
-    def records(self, question: Question, asked: Sequence[Asked]) -> list[dict[str, Any]]:
-        return [gap.record(self.option_texts(question, gap)) for gap in all_gaps(asked)]
+    def _grouped(self) -> list[Group]:
+        found: dict[str, Group] = {}
+        for index, question in enumerate(self.sheet.questions):
+            name = f"{question.family.name}-{question.level}"
+            if name not in found:
+                title = f"{to_plain(question.words.title)} ({question.level})"
+                found[name] = Group(name, title, [])
+            title, worth = f"{found[name].title} {question.label}", self.sheet.worth(index)
+            found[name].variants.append(Variant(question, self.split(question), worth, title))
+        return list(found.values())
 
     def _form(self, question: Question, gap: Gap) -> str:
         part = gap.part

@@ -54,6 +54,9 @@ class Asked(NamedTuple):
     letter: str
     gaps: list[Gap]
 
+    def lettered(self, markdown: str) -> str:
+        return f"**({self.letter})** {markdown}"
+
 
 def split(parts: Sequence[Part], joined: Sequence[str] = ()) -> list[Asked]:
     """The parts named in `joined` have one box for a vector, or for each row of a matrix."""

@@ -22,9 +22,9 @@ from boostdrill.answer_keys.parts import Kind, entries
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.formats import Sheet, Written
 from boostdrill.generator.formats.lms import spellings
-from boostdrill.generator.formats.lms.composer import Composer, Group, Picture
+from boostdrill.generator.formats.lms.composer import Composer, Picture, Variant
 from boostdrill.generator.formats.lms.formulas import safe_tex
-from boostdrill.generator.formats.lms.gaps import Asked, Gap, right_options, split, wrong_entries
+from boostdrill.generator.formats.lms.gaps import Gap, right_options, wrong_entries
 from boostdrill.generator.words.plain_text import to_plain
 
 if TYPE_CHECKING:
@@ -40,17 +40,13 @@ _MATH_OR_EMOTICON = re.compile(
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    cloze, gaps = _Cloze(sheet), dict[str, object]()
-    quiz = BytesIO()
+    cloze, quiz = _Cloze(sheet), BytesIO()
     quiz.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
-    for group in cloze.groups():
+    for group in cloze.groups:
         quiz.write(_category(cloze.title, group.title).encode())
-        asked = {question: split(question.parts) for question, _ in group.members}
-        gaps |= {question.label: cloze.records(question, asked[question]) for question in asked}
-        for question in asked:
-            quiz.write(cloze.xml(question, asked[question], group).encode())
+        quiz.writelines(cloze.xml(variant).encode() for variant in group.variants)
     quiz.write(b"</quiz>\n")
-    return Written({path: quiz.getvalue()}, gaps)
+    return Written({path: quiz.getvalue()}, cloze.gaps)
 
 
 class _Cloze(Composer):
@@ -66,18 +62,19 @@ class _Cloze(Composer):
         self._weights: dict[str, int] = {}
         self._feedback: dict[str, str] = {}
 
-    def xml(self, question: Question, asked: Sequence[Asked], group: Group) -> str:
+    def xml(self, variant: Variant) -> str:
+        question, asked, _, title = variant
         # Weights are whole numbers, and a part's gaps share its points.
         unit = lcm(*[len(item.gaps) for item in asked])
         self._weights = {a.part.name: a.part.points * unit // len(a.gaps) for a in asked}
         self._feedback = {}
         text = self.question(question, asked)
         solution = self.solution(question, asked, lambda mistake: mistake.name in self._feedback)
-        hints = self._hints(*[(a.letter, *question.words.hints(a.part)) for a in asked])
+        hints = self._hints(*[tuple(map(a.lettered, question.words.hints(a.part))) for a in asked])
         family = question.family.name
         tags = dict.fromkeys([family, catalogue.topic_of(family), question.level])
         return (
-            f'<question type="cloze"><name><text>{escape(group.title)} {question.label}</text></name>'
+            f'<question type="cloze"><name><text>{escape(title)}</text></name>'
             f"<idnumber>{question.label}</idnumber>\n"
             f"{_field('questiontext', text, _files(self.pictures(question, True)))}"
             f"{_field('generalfeedback', solution, _files(self.pictures(question, False)))}"
@@ -154,10 +151,9 @@ class _Cloze(Composer):
 
     def _hint_fields(self, *by_part: tuple[str, ...]) -> str:
         """Moodle's hints belong to the whole question, so each holds one hint for every part."""
-        lettered = [[f"**({letter})** {hint}" for hint in hints] for letter, *hints in by_part]
         return "".join(
             _field("hint", "".join(map(self.html, filter(None, hints))), "<shownumcorrect/>")
-            for hints in zip_longest(*lettered)
+            for hints in zip_longest(*by_part)
         )
 
 

@@ -15,16 +15,9 @@ from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.parts import Kind, Part, Value
 from boostdrill.generator.formats import Sheet, Written
 from boostdrill.generator.formats.lms import spellings
-from boostdrill.generator.formats.lms.composer import Composer, Group, digest
+from boostdrill.generator.formats.lms.composer import Composer, Group, Variant, digest
 from boostdrill.generator.formats.lms.formulas import mathml_2
-from boostdrill.generator.formats.lms.gaps import (
-    Asked,
-    Gap,
-    all_gaps,
-    right_options,
-    split,
-    wrong_entries,
-)
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, right_options, wrong_entries
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
 from boostdrill.generator.words.templating import render
 
@@ -36,17 +29,14 @@ _STYLE_SHEET = "style.css"
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    items, gaps, files, resources = _Items(sheet), {}, {}, []
-    groups = items.groups()
-    for group in groups:
-        for question, worth in group.members:
-            asked, name = split(question.parts), _item_name(question)
-            files[f"{name}.xml"] = xml_file(items.item(question, asked, group, worth))
-            gaps[question.label] = items.records(question, asked)
-            used = [_STYLE_SHEET, *(f"images/{p.name}" for p in items.pictures(question))]
-            listed = "".join(f'<file href="{file}"/>' for file in dict.fromkeys(used))
-            resources.append(_resource(name, "item", listed))
-    name = f"test-{digest(''.join(gaps))}"
+    items, files, resources = _Items(sheet), {}, []
+    for variant in (variant for group in items.groups for variant in group.variants):
+        name = _item_name(variant.question)
+        files[f"{name}.xml"] = xml_file(items.item(variant))
+        used = [_STYLE_SHEET, *(f"images/{p.name}" for p in items.pictures(variant.question))]
+        listed = "".join(f'<file href="{file}"/>' for file in dict.fromkeys(used))
+        resources.append(_resource(name, "item", listed))
+    name = f"test-{digest(''.join(items.gaps))}"
     needs = "".join(f'<dependency identifierref="{_item_name(q)}"/>' for q in sheet.questions)
     manifest = (
         f'<manifest xmlns="http://www.imsglobal.org/xsd/imscp_v1p1" identifier="manifest-{name}">'
@@ -56,10 +46,10 @@ def bank(sheet: Sheet, path: Path) -> Written:
     )
     package = {
         "imsmanifest.xml": xml_file(manifest),
-        f"{name}.xml": xml_file(_test(name, items.title, groups)),
+        f"{name}.xml": xml_file(_test(name, items.title, items.groups)),
         _STYLE_SHEET: render("lms/qti.css", {}).encode(),
     }
-    return Written({path: zipped(package | files | items.picture_files())}, gaps)
+    return Written({path: zipped(package | files | items.picture_files())}, items.gaps)
 
 
 class _Items(Composer):
@@ -98,7 +88,8 @@ class _Items(Composer):
             f'maxChoices="{int(part.kind is Kind.CHOICE)}">{"".join(choices)}</choiceInteraction>'
         )
 
-    def item(self, question: Question, asked: Sequence[Asked], group: Group, worth: float) -> str:
+    def item(self, variant: Variant) -> str:
+        question, asked, worth, title = variant
         outcomes = [_outcome("SCORE", "float", 0), _outcome("MAXSCORE", "float", worth)]
         outcomes += [_outcome(f"FEEDBACK_{item.letter}", "identifier") for item in asked]
         rules = [_set("SCORE", _value("float", 0)), _set("SOLUTION", _value("identifier", "shown"))]
@@ -112,13 +103,13 @@ class _Items(Composer):
             }
             rules.append(_marking(item, outcome, worth * part.points / question.points, branches))
             for name in branches:
-                text = self.html(f"**({item.letter})** {question.words.feedback(name)}")
+                text = self.html(item.lettered(question.words.feedback(name)))
                 feedback.append(_modal(outcome, f"mistake-{name}", text))
             told.update(branches)
         solution = self.solution(question, asked, lambda mistake: mistake.name in told)
         return (
             f'<assessmentItem {_NAMESPACE} identifier="{_item_name(question)}" '
-            f'title="{escape(group.title)} {question.label}" adaptive="false" timeDependent="false">\n'
+            f'title="{escape(title)}" adaptive="false" timeDependent="false">\n'
             f"{''.join(map(_declaration, all_gaps(asked)))}{''.join(outcomes)}"
             f'{_outcome("SOLUTION", "identifier")}<stylesheet href="{_STYLE_SHEET}" type="text/css"/>\n'
             f"<itemBody>{self.question(question, asked)}</itemBody>\n"
@@ -252,7 +243,7 @@ def _test(name: str, title: str, groups: Sequence[Group]) -> str:
         'visible="true"><selection select="1"/>'
         + "".join(
             f'<assessmentItemRef identifier="{item}" href="{item}.xml"/>'
-            for item in (_item_name(question) for question, _ in group.members)
+            for item in (_item_name(variant.question) for variant in group.variants)
         )
         + "</assessmentSection>"
         for group in groups
