@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import xlwt
 from support import STEP, own
 
 from boostdrill.answer_keys.errors import InputError
@@ -46,7 +47,10 @@ def test_one_non_ascii_character_is_still_utf_8(tmp_path):
     assert read_text(tmp_path / "a.txt") == "a,b\n0,−3\n"
 
 
-@pytest.mark.parametrize(("start", "says"), [(b"", "not text"), (b"PK\3\4", "workbook")])
+@pytest.mark.parametrize(
+    ("start", "says"),
+    [(b"", "not text"), (b"PK\3\4", "workbook"), (b"\xd0\xcf\x11\xe0", "workbook")],
+)
 def test_binary_rubbish_is_refused(tmp_path, start, says):
     (tmp_path / "a.xlsx").write_bytes(start + bytes(range(256)))
     with pytest.raises(InputError, match=says):
@@ -114,7 +118,12 @@ def test_a_formatted_number_in_a_workbook(tmp_path, value, number_format, shown)
     book.active.append(["id", value])
     book.active["B1"].number_format = number_format
     book.save(tmp_path / "a.xlsx")
-    assert cells(tmp_path / "a.xlsx") == [["id", shown]]
+    old = xlwt.Workbook()
+    row = old.add_sheet("a").row(0)
+    row.write(0, "id")
+    row.write(1, value, xlwt.easyxf(num_format_str=number_format))
+    old.save(tmp_path / "a.xls")
+    assert cells(tmp_path / "a.xlsx") == cells(tmp_path / "a.xls") == [["id", shown]]
 
 
 def ods(path, *rows):

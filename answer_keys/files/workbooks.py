@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Iterator
-from io import BytesIO
+from io import BytesIO, StringIO
 from itertools import compress, count
 from pathlib import Path
-from xml.etree.ElementTree import ParseError, fromstring
-from zipfile import BadZipFile, ZipFile
+from typing import Any
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
 from boostdrill.answer_keys.errors import InputError
 
 _MOST_UNPACKED_BYTES = 500 * 2**20
 _MOST_SPANNED_CELLS = 20_000_000
+_LAST_DATE = 2_957_000  # In days, near the year 9999.
 _MOST_DAYS = 999_999_999  # Calamine fails on a larger number that is formatted as a time.
 
 _XLSX_FILLED = re.compile(rb'c [^<>]*?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>\s*<(?:\w+:)?[vif]')
@@ -24,7 +25,6 @@ _XLSX_STYLED_NUMBER = re.compile(
     rb'<c (r="\w+") s="(\d{1,9})"(?: t="n")?>(?:<f[^<>]*(?:/>|>[^<>]*</f>))?'
     rb"<v>(-?\d+(?:\.\d+)?(?:[Ee][+-]?\d+)?)</v>"
 )
-_ID_FORMAT = re.compile(r"[A-Za-z]*00+(-0+)*")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)")
 _ODS_REPEAT = re.compile(rb"-repeated=[\"'](\d{1,20})")
 _ODS_ID = re.compile(
@@ -35,19 +35,43 @@ _ODS_ID = re.compile(
 def first_sheet(path: Path, data: bytes) -> Iterator[list[str]]:
     """The rows of the first sheet that is not hidden."""
     try:
-        book = CalamineWorkbook.from_filelike(BytesIO(_prepared(path, data)))
-        shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
-        sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except BaseException as error:
-        faults = (CalamineError, BadZipFile, ParseError, zlib.error, RuntimeError, EOFError)
-        # A panic in Calamine's Rust has no class that could be imported.
-        if isinstance(error, (*faults, OverflowError)) or type(error).__name__ == "PanicException":
-            raise InputError(
-                f"{path} cannot be read as a workbook: {error}. Save it as CSV."
-            ) from error
+        rows = _zipped_rows(path, data) if data.startswith(b"PK") else _xls_rows(data)
+    except (InputError, KeyboardInterrupt):
         raise
+    except BaseException as error:  # A damaged file raises almost anything, even a Rust panic.
+        raise InputError(
+            f"{path} cannot be read as a workbook: {error}. Save it as CSV."
+        ) from error
     return ([*map(_text, row)] if row.count("") < len(row) else [] for row in rows)
+
+
+def _zipped_rows(path: Path, data: bytes) -> list[list[Any]]:
+    book = CalamineWorkbook.from_filelike(BytesIO(_prepared(path, data)))
+    shown = (about.visible == SheetVisibleEnum.Visible for about in book.sheets_metadata)
+    sheet = book.get_sheet_by_index(next(compress(count(), shown), 0), load_merged_cells=False)
+    return sheet.to_python(skip_empty_area=False, preserve_errors=True)
+
+
+def _xls_rows(data: bytes) -> list[list[Any]]:
+    """Excel's old binary format, from a reader that tells each cell's number format."""
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=StringIO(), formatting_info=True, ragged_rows=True
+    )
+    codes = [_id_format(book.format_map[style.format_key].format_str) for style in book.xf_list]
+
+    def value(cell: Any) -> object:
+        if cell.ctype == xlrd.XL_CELL_NUMBER:
+            return _padded(cell.value, codes[cell.xf_index]) or cell.value
+        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < _LAST_DATE:
+            return str(xlrd.xldate_as_datetime(cell.value, book.datemode)).removesuffix(" 00:00:00")
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(cell.value, "#N/A")
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    sheet = min(book.sheets(), key=lambda sheet: sheet.visibility)
+    return [[*map(value, row)] for row in sheet.get_rows()]
 
 
 def _text(cell: object) -> str:
@@ -58,12 +82,10 @@ def _text(cell: object) -> str:
 
 def _prepared(path: Path, data: bytes) -> bytes:
     """The workbook, checked for size, and with its padded ids as text: Calamine drops formats."""
-    if not data.startswith(b"PK"):
-        return data
     book, changed = ZipFile(BytesIO(data)), {}
     if sum(member.file_size for member in book.infolist()) > _MOST_UNPACKED_BYTES:
         raise InputError(f"{path} unpacks to more than {_MOST_UNPACKED_BYTES // 2**20} MB.")
-    names, formats = dict.fromkeys(book.namelist()), _id_formats(book)
+    names, formats = dict.fromkeys(book.namelist()), _xlsx_id_formats(book)
     for name in filter(re.compile(r"content\.xml|xl/worksheets/.*\.xml").fullmatch, names):
         xml = book.read(name)
         if name == "content.xml":
@@ -82,25 +104,35 @@ def _prepared(path: Path, data: bytes) -> bytes:
     return file.getvalue()
 
 
-def _id_formats(book: ZipFile) -> dict[int, str]:
-    """Number formats such as 000000 and S00-000, by the number of the style."""
+def _id_format(code: str | None) -> str:
+    """A number format such as 000000 or S00-000, without its quoting. Any other is empty."""
+    bare = re.sub(r'["\\]|;@$', "", code or "")
+    return bare if re.fullmatch("[A-Za-z]*00+(-0+)*", bare) else ""
+
+
+def _padded(value: float, code: str) -> str | None:
+    if not (code and value >= 0 and value.is_integer()):
+        return None
+    digits = f"{value:0{code.count('0')}.0f}"
+    first = len(digits) - code.count("0") + 1  # The first zero takes any digits that are over.
+    return code.replace("0", "{}").format(digits[:first], *digits[first:])
+
+
+def _xlsx_id_formats(book: ZipFile) -> dict[int, str]:
+    """By the number of the style."""
     if "xl/styles.xml" not in book.namelist():
         return {}
     styles = fromstring(book.read("xl/styles.xml"))
     codes = {
-        found.get("numFmtId"): re.sub(r'["\\]|;@$', "", found.get("formatCode", ""))
-        for found in styles.iterfind("{*}numFmts/{*}numFmt")
+        f.get("numFmtId"): f.get("formatCode") for f in styles.iterfind("{*}numFmts/{*}numFmt")
     }
-    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {number: code for number, code in enumerate(used) if _ID_FORMAT.fullmatch(code)}
+    used = (codes.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return dict(enumerate(map(_id_format, used)))
 
 
 def _as_shown(cell: re.Match[bytes], formats: dict[int, str]) -> bytes:
-    place, code, value = cell[1], formats.get(int(cell[2])), float(cell[3])
-    if code and value >= 0 and value.is_integer():
-        digits = f"{value:0{code.count('0')}.0f}"
-        first = len(digits) - code.count("0") + 1  # The first zero takes any digits that are over.
-        shown = code.replace("0", "{}").format(digits[:first], *digits[first:])
+    place, value = cell[1], float(cell[3])
+    if shown := _padded(value, formats.get(int(cell[2]), "")):
         return b'<c %s t="str"><v>%s</v>' % (place, shown.encode())
     return b"<c %s><v>%s</v>" % (place, cell[3]) if abs(value) > _MOST_DAYS else cell[0]
 
