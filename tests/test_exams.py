@@ -13,6 +13,8 @@ from support import ROOT, run
 
 from boostdrill.answer_keys.files.rosters import read_roster
 from boostdrill.generator.commands.exams import dealing, printing
+from boostdrill.generator.commands.exams.plan import read_plan
+from boostdrill.generator.engine.question import Question
 from boostdrill.generator.formats import pdf
 
 PLAN = """
@@ -171,7 +173,7 @@ def test_ids_that_lost_their_zeros_are_not_new_students():
     assert "id 1 where this exam has 001" in exam(status=2)
 
 
-@pytest.mark.parametrize("options", [(), ("--force",), ("--force", "--seed", "other")])
+@pytest.mark.parametrize("options", [(), ("--force",), ("--redeal",)])
 def test_a_filled_entry_sheet_is_never_replaced(options):
     quick()
     book = openpyxl.load_workbook("out/responses.xlsx")
@@ -183,25 +185,117 @@ def test_a_filled_entry_sheet_is_never_replaced(options):
     assert rows("responses-2.xlsx")[-1][0] == "004"
 
 
+def dealt():
+    return [
+        (q["student"], q["label"], q["problem"], [part["answer"] for part in q["parts"]])
+        for q in key()["questions"]
+    ]
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "cause", "keeps_problems"),
+    ("old", "new", "cause"),
     [
-        ("points = 5", "points = 6", "question 1's points was 5 and is now 6", True),
-        ("Midterm", "Final", 'title was "Midterm" and is now "Final"', True),
-        ("points = 5", 'level = "easy"', "question 1's level", False),
+        ("points = 5", "points = 6", "question 1's points was 5 and is now 6"),
+        ("Midterm", "Final", 'title was "Midterm" and is now "Final"'),
+        ("risk", "imprecise = 0.5\nrisk", "imprecise was not set"),
+        ("risk", "follow_through = 0\nrisk", "follow_through was not set"),
+        ("risk", 'numbers = "decimals"\nrisk', "numbers was not set"),
     ],
 )
-def test_a_changed_plan_needs_force(old, new, cause, keeps_problems):
+def test_force_keeps_every_paper_even_a_late_one(old, new, cause):
     quick()
-    before, dealt = files(), problems(1)
+    enrol(4)
+    exam()
+    before, papers = files(), dealt()
     Path("plan.toml").write_text(PLAN.replace(old, new))
-    assert cause in exam(status=2)
+    assert re.search(f"{cause}.*--force", exam(status=2))
     assert files() == before
     exam("--force")
+    assert dealt() == papers
     assert files()["key.old-1.json"] == before["key.json"]
-    assert files()["papers/001_Student_01.md"] != before["papers/001_Student_01.md"]
-    assert (problems(1) == dealt) == keeps_problems
+    assert files()["solutions/004_Student_04.md"] != before["solutions/004_Student_04.md"]
+    for question in key()["questions"]:
+        assert (
+            Question.from_code(question["code"]).conventions
+            == read_plan(Path("plan.toml")).conventions
+        )
+    assert "nothing was written" in exam()
+
+
+@pytest.mark.parametrize(
+    ("plan", "options"),
+    [
+        (PLAN.replace("rss/n", "rss"), ()),
+        (PLAN.replace("points = 5", 'level = "easy"'), ()),
+        (PLAN.replace("same = true", ""), ()),
+        (PLAN + '[[question]]\nfamily = "omp"', ()),
+        (PLAN, ("--seed", 2)),
+    ],
+    ids=["risk", "level", "same", "question", "seed"],
+)
+def test_other_problems_or_answers_need_redeal(plan, options):
+    quick("--seed", 1)
+    before, labels = files(), {paper[1] for paper in dealt()}
+    Path("plan.toml").write_text(plan)
+    assert "--redeal" in exam(*options, status=2)
+    assert "--redeal" in exam(*options, "--force", status=2)
+    assert files() == before
+    exam(*options, "--redeal")
+    assert files()["key.old-1.json"] == before["key.json"]
+    assert key()["seed"] != "1" and labels.isdisjoint(paper[1] for paper in dealt())
     assert rows()[1][3] == key()["questions"][0]["label"]
+
+
+def test_a_seed_that_was_used_deals_anew_and_still_takes_late_students():
+    quick("--seed", 1)
+    seen = [dealt()]
+    for seed in (1, 2, 1):
+        exam("--seed", seed, "--redeal", who=())
+        seen.append(dealt())
+    assert len({paper[1] for papers in seen for paper in papers}) == 4 * 6
+    assert len({str([paper[2] for paper in papers]) for papers in seen}) == 4
+    enrol(4)
+    exam("--seed", 1)
+    assert dealt()[:6] == seen[-1]
+
+
+def test_a_redeal_leaves_no_paper_of_the_old_deal():
+    exam()
+    enrol(1)
+    quick("--redeal")
+    assert {name for name in files() if "/" in name or name.endswith(".pdf")} == {
+        "papers/001_Student_01.md",
+        "solutions/001_Student_01.md",
+    }
+
+
+@pytest.mark.parametrize("spoilt", [None, "{", '{"format": 1, "questions": []}'])
+def test_force_does_not_deal_over_papers_whose_key_is_lost(spoilt):
+    quick(who=("--copies", 1))
+    Path("out/key.json").write_text(spoilt) if spoilt else Path("out/key.json").unlink()
+    before = files()
+    assert "--redeal" in quick("--force", status=2)
+    assert files() == before
+    assert "earlier run, and may not match the key: version-A.md" in quick("--redeal")
+    assert files().get("key.old-1.json") == before.get("key.json")
+
+
+def test_the_same_students_under_other_ids_get_no_second_paper():
+    Path("roster.csv").write_text("Name,SID,Email,Born\nA,007,a@example.org,2001-02-03")
+    assert "column 'SID', such as 007 for A" in quick()
+    assert b"2001-02-03" not in files()["key.json"]
+    assert "where this exam has 007" in exam("--id-column", "email", status=2)
+    exam("--id-column", "email", "--redeal")
+    assert "nothing was written" in exam()
+    assert [student["id"] for student in key()["students"]] == ["a@example.org"]
+
+
+def test_an_old_encoding_is_named_and_can_be_overridden():
+    Path("roster.csv").write_text("id,name\n1,Иван Петров", "cp1251")
+    assert "Windows-1251, which gives 'Иван Петров'" in quick()
+    Path("roster.csv").write_text("id,name\n1,Søren", "cp850")
+    assert "encoding" not in quick("--encoding", "cp850", "--redeal")
+    assert key()["students"][0]["name"] == "Søren"
 
 
 def test_copies_make_versions():

@@ -28,6 +28,13 @@ def test_a_saved_exam_takes_a_late_student_and_is_marked(tmp_path):
     after = load_key(key)["questions"]
     assert (after[:4], len(after)) == (before, 6)
 
+    plan = folder / "plan.toml"
+    plan.write_text("imprecise = 0.5\nfollow_through = 0.25\n" + plan.read_text())
+    assert run("exam", plan, "-o", folder, "--force").exit_code == 0
+    for old, new in zip(after, load_key(key)["questions"], strict=True):
+        conventions = old["conventions"] | {"imprecise": "0.5", "follow_through": "0.25"}
+        assert new == old | {"conventions": conventions, "code": new["code"]}
+
     rows = [f"{q['label']};{p['name']};{p['answer']}" for q in after for p in q["parts"]]
     answers.write_text("\n".join(["label;part;answer", *rows]))
     assert run("gradebook", key, answers, "-o", tmp_path / "marks").exit_code == 0

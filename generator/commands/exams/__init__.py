@@ -12,7 +12,8 @@ from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, Student, read_roster, some
 from boostdrill.answer_keys.files.stops import stops_deferred
 from boostdrill.answer_keys.files.writing import refuse_to_overwrite, remove_unfinished, write_files
-from boostdrill.generator.commands.exams.dealing import Progress, deal, remarks, share_points
+from boostdrill.generator import formats
+from boostdrill.generator.commands.exams.dealing import Progress, apply_marking, deal, remarks
 from boostdrill.generator.commands.exams.folder import Folder, open_folder
 from boostdrill.generator.commands.exams.marking_sheets import answer_table, entry_sheet
 from boostdrill.generator.commands.exams.papers import Paper, newcomers, versions
@@ -52,15 +53,23 @@ def write_exam(
     """Write what the folder lacks, and return messages for the instructor."""
     if roster and copies:
         raise InputError("Give --roster or --copies, not both.")
+    if id_column and not roster:
+        raise InputError("--id-column names a column of the roster: add --roster FILE.")
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Name a folder for the exam.")
     exam = read_plan(plan)
     has_roster = bool(roster) if roster or copies else None
-    earlier = open_folder(output / _KEY, exam, seed, has_roster, force)
-    stored = earlier.papers
-    enrolled = [paper.student for paper in stored if paper.student]
-    students, notes = read_roster(roster, id_column, encoding, enrolled) if roster else ([], [])
-    if not (stored or roster or copies):
+    earlier = open_folder(output / _KEY, exam, seed, has_roster, force=force, redeal=redeal)
+    stored, force = earlier.papers, force or redeal
+    enrolled = [paper.student for paper in stored or earlier.discarded if paper.student]
+    if roster:
+        students, notes = read_roster(
+            roster, id_column, encoding, [] if redeal and id_column else enrolled
+        )
+    else:
+        students, notes = enrolled if redeal and not copies else [], []
+        copies = copies or (None if enrolled else len(earlier.discarded))
+    if not (stored or students or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
     size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
     if size > MOST_STUDENTS or size * len(exam.slots) > sets.MOST_QUESTIONS:
@@ -74,7 +83,6 @@ def write_exam(
             raise unknown("id to reprint,", wanted, list(ids)[:200])
     again = set(ids if force else reprint)
     stored, messages = _with_roster(stored, students, again)
-    seed = sets.seed_or_secret(earlier.seed if seed is None else seed)
     figures = earlier.figures if figures is None else figures
     job = PrintJob(exam, output, format_name or earlier.format_name, figures)
     if stored and figures != earlier.figures and not force:
@@ -86,11 +94,11 @@ def write_exam(
     if not stored:
         own = [output / _ANSWERS, output / _DUPLEX, *(f for p in new for f in job.paths(p))]
         refuse_to_overwrite(own, force)
-    deal(exam, seed, stored, new, progress)
-    share_points(exam, due)
+    deal(exam, earlier, new, progress)
+    apply_marking(exam, due)
     # Asking once for another format does not change what late students get.
     usual_format = earlier.format_name if stored and not force else job.format_name
-    now = Folder(stored, seed, usual_format, figures, earlier.discarded)
+    now = earlier._replace(format_name=usual_format, figures=figures)
     messages = notes + _write(job, now, new, due, force, progress) + messages
     return messages + font_advice(job, due) + (remarks(exam, [*stored, *new]) if new else [])
 
@@ -117,13 +125,14 @@ def _with_roster(
 
 def _key(plan: Plan, folder: Folder, papers: Sequence[Paper]) -> bytes:
     return key_bytes(
-        str(folder.seed),
+        folder.seeds[-1],
         [entry for paper in papers for entry in paper.entries],
         title=plan.title,
         students=[paper.student._asdict() for paper in papers if paper.student],
         plan=plan.record(),
         written={"format": folder.format_name, "figures": folder.figures},
         files={paper.id: paper.stem for paper in papers},
+        earlier_seeds=folder.seeds[:-1],
     )
 
 
@@ -165,6 +174,8 @@ def _write(
             key=output / _KEY,
             keep_key=force,  # A key that only gains papers loses nothing.
             order=_safe_order(job, due, spool),
+            public={output / _DUPLEX, *(p for p in spool if output / "papers" in p.parents)},
+            stale=[path for path in _files_of(job, folder.discarded) if path not in spool],
         )
         remove_unfinished(output / _KEY)
         written = [path.name for path in spool if path.parent == output]
@@ -195,8 +206,15 @@ def _safe_order(job: PrintJob, due: Sequence[Paper], paths: Iterable[Path]) -> l
     return sorted(paths, key=lambda path: rank.get(path, -0.5))
 
 
+def _files_of(job: PrintJob, papers: Sequence[Paper]) -> list[Path]:
+    """What was written for these papers, in any format."""
+    jobs = [job._replace(format_name=name) for name in formats.SHEETS]
+    pages = [path for each in jobs for paper in papers for path in each.paths(paper)]
+    return [*pages, job.output / _DUPLEX] if papers else []
+
+
 def _strays(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
-    """A forced run deletes nothing, so an earlier exam's papers may lie among the new ones."""
+    """Papers in another format, or that the key does not list, may lie among the new ones."""
     ours = {job.paths(paper)[0] for paper in papers}
     others = [*(job.output / "papers").iterdir()]
     others += [job.output / _DUPLEX] if job.format_name != "pdf" else []

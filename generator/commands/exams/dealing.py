@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.errors import at
+from boostdrill.generator.commands.exams.folder import Folder
 from boostdrill.generator.commands.exams.papers import Entry, Paper
 from boostdrill.generator.commands.exams.plan import Plan, Slot
 from boostdrill.generator.conventions import Conventions
@@ -30,12 +31,11 @@ class _Wanted(NamedTuple):
     size: int
 
 
-def deal(
-    plan: Plan, seed: str, stored: Sequence[Paper], new: Sequence[Paper], progress: Progress
-) -> None:
+def deal(plan: Plan, folder: Folder, new: Sequence[Paper], progress: Progress) -> None:
     """Fill the entries of the new papers."""
     if not new:
         return
+    seed, stored = folder.seeds[-1], folder.papers
     # Late papers come from a stream of their own, with spares to pass over what is dealt already.
     size = len(new) + min(len(stored), _MOST_SPARES)
     wanted = [
@@ -43,14 +43,14 @@ def deal(
         for number, slot in enumerate(plan.slots, 1)
     ]
     pools = parallel_map(_pool, wanted, worthwhile=_FEWEST_FOR_WORKERS // size)
-    labeller = Labeller(seed, [entry["label"] for paper in stored for entry in paper.entries])
+    labeller = Labeller(seed, [e["label"] for p in (*stored, *folder.discarded) for e in p.entries])
     for (number, slot, *_), pool in zip(wanted, progress(pools, len(wanted)), strict=True):
         dealt = [paper.entries[number - 1] for paper in stored]
         queue = deque(dealt[:1] if slot.same and dealt else _least_used_first(pool, dealt))
         for paper in new:
             entry = _next_for(paper, queue)
             owner = {"student": paper.id} if paper.student else {"student": None, "paper": paper.id}
-            label = labeller.label(f"{paper.id}/{number}/{_problem(entry)}")
+            label = labeller.label(f"{paper.id}/{number}/{_problem(entry)}/{_answers(entry)}")
             paper.entries.append(entry | owner | {"label": label, "number": number})
 
 
@@ -101,10 +101,14 @@ def _next_for(paper: Paper, queue: deque[Entry]) -> Entry:
     return entry
 
 
-def share_points(plan: Plan, papers: Iterable[Paper]) -> None:
-    """Spread each question's points evenly over its parts; with none given, a part has one."""
+def apply_marking(plan: Plan, papers: Iterable[Paper]) -> None:
+    """Give the papers the plan's marking settings, and spread a question's points over its parts."""
+    conventions = plan.conventions.changed()
     for paper in papers:
         for slot, entry in zip(plan.slots, paper.entries, strict=True):
+            if entry.get("conventions", {}) != conventions:
+                entry["conventions"] = conventions
+                entry["code"] = Question.from_entry(entry).code  # This checks the answers too.
             share = slot.points / len(entry["parts"]) if slot.points else 1.0
             points = int(share) if share.is_integer() else share
             entry["parts"] = [part | {"points": points} for part in entry["parts"]]

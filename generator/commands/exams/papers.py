@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.files.rosters import Student, loose_id
+from boostdrill.answer_keys.files.rosters import Student, identity, loose_id
 from boostdrill.answer_keys.files.writing import safe_names
 
 Entry: TypeAlias = dict[str, Any]
@@ -46,14 +46,20 @@ def versions(stored: Sequence[Paper], copies: int) -> list[Paper]:
 def newcomers(stored: Sequence[Paper], students: Sequence[Student]) -> list[Paper]:
     listed = {student.id for student in students}
     known = {paper.id for paper in stored}
-    unlisted = {loose_id(paper.id): paper.id for paper in stored if paper.id not in listed}
+    absent = [paper.student for paper in stored if paper.student and paper.id not in listed]
+    unlisted = {name: student.id for student in absent for name in _known_as(student)}
     new = [student for student in students if student.id not in known]
-    for student in new:
-        if earlier := unlisted.get(loose_id(student.id)):
+    for student in new if unlisted else ():
+        if earlier := [unlisted[name] for name in _known_as(student) if name in unlisted]:
             raise InputError(
-                f"The roster has the id {student.id} where this exam has {earlier}. "
-                "A spreadsheet may have changed the ids; restore them."
+                f"The roster has the id {student.id} where this exam has {earlier[0]}. "
+                "If a spreadsheet has changed the ids, restore them. Other ids need --redeal."
             )
     wanted = [paper.stem for paper in stored] + [f"{s.id} {s.name}" for s in new]
     stems = islice(safe_names(wanted), len(stored), None)
     return [Paper(student.id, student, stem, []) for student, stem in zip(new, stems, strict=True)]
+
+
+def _known_as(student: Student) -> list[tuple[str, str]]:
+    fields = identity(student._asdict())._replace(section="")._asdict() | {"id": student.id}
+    return [(field, loose_id(value)) for field, value in fields.items() if value]

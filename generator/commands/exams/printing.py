@@ -70,6 +70,9 @@ class Spool(Mapping[Path, bytes]):
     def __getitem__(self, path: Path) -> bytes:
         return self._places[path].read_bytes()
 
+    def __contains__(self, path: object) -> bool:
+        return path in self._places
+
     def __iter__(self) -> Iterator[Path]:
         return iter(self._places)
 
