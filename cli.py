@@ -197,7 +197,7 @@ def list_families(as_json: bool) -> None:
 @click.option(
     "--self-check",
     is_flag=True,
-    help="Print codes, which open the solutions. Without -o, a sheet always has them.",
+    help="Print codes, which open the solutions. A sheet in the terminal always has them.",
 )
 @click.option(
     "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
@@ -235,11 +235,11 @@ def generate(
     selection = Selection(
         families, count, seed_or_secret(seed), level, trap, source, conventions_from(settings)
     )
-    style = PageStyle(format_name, title, paper, self_check, figures)
+    style = PageStyle(format_name, title, paper, self_check, figures, sys.stdout.isatty())
     printed, messages = publish(selection, style, output, blank, force=force, progress=_progress)
     click.echo(printed, nl=False)
-    for message in messages:
-        _tell(message)
+    if messages:
+        _tell("\n".join(messages))
 
 
 @commands.command()
@@ -416,7 +416,7 @@ def copy_templates(names: tuple[str, ...], output: Path, force: bool) -> None:
     from boostdrill.generator.words.templating import packaged_templates
 
     files = {output / name: text for name, text in packaged_templates(names).items()}
-    write_files(files, force=force)
+    write_files(files, force=force, public=files)
     _tell(f"Wrote {len(files)} of the templates to {output}.")
 
 

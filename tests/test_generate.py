@@ -79,8 +79,53 @@ def test_a_set_is_three_files_and_the_sheet_leaks_nothing(tmp_path):
     assert json.loads(again.stdout) == key
 
 
-def test_a_sheet_on_standard_output_has_codes():
-    assert Question.from_code(re.search(r"LS-[\w-]+", run("generate", "line-search").stdout)[0])
+def test_a_redirected_sheet_has_codes_only_if_asked():
+    done = run("generate", "line-search")
+    label, code = done.stderr.splitlines()[-1].split()
+    assert label in done.stdout and "LS-" not in done.stdout
+    assert Question.from_code(code).family.name == "line-search"
+    done = run("generate", "line-search", "--self-check")
+    assert "LS-" in done.stdout and not done.stderr
+
+
+def test_a_sheet_in_a_terminal_has_codes():
+    screen, terminal = pytest.importorskip("pty").openpty()
+    command = [sys.executable, "-P", "-m", "boostdrill.cli", "generate", "line-search"]
+    assert not subprocess.run(command, stdout=terminal, stderr=subprocess.PIPE, check=True).stderr
+    assert re.search(rb"LS-\w", os.read(screen, 4096))
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_bank_in_parts_replaces_its_own_files_and_no_others(tmp_path):
+    def bank(*options, name="bank.txt"):
+        return run("generate", *options, "--format", "blackboard", "-o", tmp_path / name)
+
+    def uploads():
+        return [name for name in names(tmp_path) if name.endswith(".txt")]
+
+    (tmp_path / "bank.txt").write_text("mine")
+    (tmp_path / "bank-notes.txt").write_text("mine")
+    done = bank("line-search", "omp", "twicing")
+    assert done.exit_code == 0 and "bank.txt" not in done.stderr
+    assert "bank-twicing-standard.txt" in bank("line-search", "omp", "--force").stderr
+    assert uploads() == [
+        "bank-line-search-standard.txt",
+        "bank-notes.txt",
+        "bank-omp-standard.txt",
+        "bank.txt",
+    ]
+
+    older = json.loads((tmp_path / "bank.key.json").read_text())
+    del older["uploads"]
+    (tmp_path / "bank.key.json").write_text(json.dumps(older))
+    bank("omp", "--force")
+    assert uploads() == ["bank-notes.txt", "bank.txt"]
+    bank("line-search", "omp", "--force")
+    assert "bank.txt" not in uploads()
+
+    bank("twicing", name="bank-twicing-standard.txt")
+    assert "belongs to the set" in bank("omp", "twicing", "--force").stderr
 
 
 def test_nothing_is_overwritten_and_a_replaced_key_is_kept(tmp_path):

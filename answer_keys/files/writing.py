@@ -17,6 +17,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.stops import stops_deferred
 
 _LONGEST_STEM = 56
+_PUBLIC, _PRIVATE = 0o666, 0o600
 # Windows reserves these whatever follows their first full stop.
 _WINDOWS_DEVICES = [
     "con.",
@@ -89,8 +90,10 @@ def write_files(
                 path.mkdir(0o700, exist_ok=True)
             for path in order:
                 stop_if_asked()
-                waiting[path].touch(_mode(path, path in public))
+                waiting[path].touch(_PUBLIC if path in public else _PRIVATE)
                 waiting[path].write_bytes(files[path])
+                if path.exists():
+                    _narrow(waiting[path], path.stat().st_mode)
             old = dict.fromkeys(filter(os.path.lexists, reversed(touched)))
             for path in old:
                 aside = waiting[path].with_suffix(".old")
@@ -100,6 +103,7 @@ def write_files(
                     shutil.copy2(path, aside)
                     _flush(aside)
                     if keep_key and path.read_bytes() != files[path]:
+                        _narrow(aside, _PRIVATE)
                         kept = aside = aside.replace(_name_for_old(path))
                         _quietly(partial(_flush, path.parent))
                 undo.callback(_quietly, partial(aside.replace, path))
@@ -124,9 +128,8 @@ def remove_unfinished(key: Path) -> None:
     _remove([*key.parent.rglob(glob.escape(_unfinished(key)))])
 
 
-def _mode(path: Path, is_public: bool) -> int:
-    wanted = 0o666 if is_public else 0o600
-    return wanted & (path.stat().st_mode | 0o200) if path.exists() else wanted
+def _narrow(path: Path, mode: int) -> None:
+    _quietly(lambda: path.chmod(path.stat().st_mode & mode))  # A USB stick may have no modes.
 
 
 def _unfinished(path: Path) -> str:
