@@ -91,7 +91,7 @@ def exported(format_name, family):
 
 
 def only_file(written):
-    (content,) = written.files.values()
+    (content,) = [content for path, content in written.files.items() if path.suffix != ".html"]
     return content
 
 
@@ -122,13 +122,17 @@ def _typed(number):
     return str(number) if isinstance(number, Q) else f"{float(number):#.4g}".rstrip(".")
 
 
-_CLOZE_GAP = re.compile(r"\{(\d+):(SHORTANSWER|MULTICHOICE|MULTIRESPONSE):(.*?)(?<!\\)\}", re.S)
+_CLOZE_GAP = re.compile(r"\{(\d+):(SHORTANSWER|MULTICHOICE_V|MULTIRESPONSE):(.*?)(?<!\\)\}", re.S)
 _ALTERNATIVE = re.compile(r"(=|%-?\d+%)(.+?)(?:(?<![\\&])#(.*))?", re.S)
 
 
 def moodle(written):
+    return [item for content in written.files.values() for item in _moodle_file(content)]
+
+
+def _moodle_file(content):
     items, category = [], None
-    for node in etree.fromstring(only_file(written)):
+    for node in etree.fromstring(content):
         if node.get("type") == "category":
             category = node.findtext("category/text")
             continue

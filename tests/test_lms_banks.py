@@ -6,6 +6,7 @@ import re
 from base64 import b64decode
 from copy import copy
 from html import unescape
+from pathlib import Path
 
 import pytest
 from lms_systems import (
@@ -25,11 +26,13 @@ from support import FAMILIES, every_family, run, sample
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.answer_keys.marking import mark
-from boostdrill.answer_keys.parts import Kind, Part, entries, kind_of
+from boostdrill.answer_keys.parts import Kind, Part, entries, is_polynomial, kind_of
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.formats import BANKS
-from boostdrill.generator.formats.lms.formulas import safe_tex
+from boostdrill.generator.formats.lms import moodle as moodle_writer
+from boostdrill.generator.formats.lms.formulas import safe_tex, short_tex
 from boostdrill.generator.formats.lms.gaps import wrong_entries
+from boostdrill.generator.words.markup import mathml
 
 every_reader = pytest.mark.parametrize("system", READERS)
 every_bank = pytest.mark.parametrize("system", BANKS)
@@ -113,7 +116,73 @@ def test_moodle_boxes_reveal_nothing_and_keep_the_order_of_options(family):
 def test_general_feedback_explains_every_mistake(system, family):
     for question, _, item in read_back(system, family):
         names = {mistake.name for part in question.parts for mistake in part.mistakes}
-        assert item.feedback.count("If you answered") == len(names)
+        assert item.feedback.count("If you answered") == len(names) or "no room" in item.feedback
+
+
+@every_family
+def test_canvas_feedback_fits_and_what_is_cut_is_in_a_file(family):
+    written = exported("canvas", family)
+    page = written.files.get(Path("bank.solutions.html"), b"").decode()
+    for question, _, item in read_back("canvas", family):
+        assert len(item.feedback) <= 4_900
+        etree.fromstring(f"<div>{item.feedback}</div>")
+        is_cut = "no room" in item.feedback
+        assert is_cut == (question.label in page)
+        assert not is_cut or (len(item.feedback) > 2_500 and "solutions.html" in written.notes[-1])
+
+
+def test_canvas_lists_few_spellings_and_takes_any_signed_coefficient():
+    (item,) = READERS["canvas"](export("canvas", [step()]))
+    assert [len(box.answers) for box in item.boxes] == [11, 11]
+    for question, gaps, item in read_back("canvas", "risk-curve"):
+        keys = {part.name: part.answer for part in question.parts}
+        for gap, box, text in zip(gaps, item.boxes, responses(question, gaps), strict=True):
+            if is_polynomial(keys[gap["part"]]):
+                assert box.share(f"{float(Q(text)):+#.5g}".replace("-", "−")) == 1
+
+
+@every_family
+def test_tight_tex_is_the_same_formula(family):
+    for question in variants(family):
+        for tex in re.findall(r"\$([^$]+)\$", question.words.stem + question.words.solution):
+            assert mathml(short_tex(tex)) == mathml(tex)
+
+
+def test_moodle_tells_between_tries_what_was_wrong():
+    question = variants("greedy-choice")[1]
+    written = export("moodle", [question])
+    hints = etree.fromstring(only_file(written)).findall(".//hint")
+    assert hints and all(hint.find("clearwrong") is not None for hint in hints)
+    (item,), gaps = READERS["moodle"](written), written.gaps[question.label]
+    ((gap, box), *_) = [pair for pair in zip(gaps, item.boxes, strict=True) if "options" in pair[0]]
+    (part,) = [part for part in question.parts if part.name == gap["part"]]
+    mistaken = {mistake.value for mistake in part.mistakes}
+    assert mistaken
+    for text, share, feedback in box.answers:
+        assert feedback.startswith("✗") == (share == 0)
+        assert ("You" in feedback) == (gap["options"][text] in mistaken)
+
+
+@pytest.mark.parametrize("limit", [15_000, 40_000, 70_000])
+def test_a_split_moodle_bank_holds_the_same_questions_in_the_same_categories(limit, monkeypatch):
+    questions = [*variants("line-search"), *sample("greedy-choice")[:7], *variants("risk-curve")]
+    whole = export("moodle", questions)
+    monkeypatch.setattr(moodle_writer, "_LARGEST_FILE_BYTES", limit)
+    split = export("moodle", questions)
+    assert len(split.files) > len(whole.files) == 1
+    assert all(len(f) <= limit or f.count(b'"cloze"') == 1 for f in split.files.values())
+    assert READERS["moodle"](split) == READERS["moodle"](whole)
+    assert split.gaps == whole.gaps
+
+
+def test_a_large_moodle_bank_is_in_files_under_2_mb_with_one_key(tmp_path):
+    command = ["generate", "stagewise-vs-joint", "--format", "moodle", "-o", tmp_path / "week.xml"]
+    assert "in 2 files" in run(*command, "-n", 200, "--seed", 1).output
+    sizes = {file.name: file.stat().st_size for file in tmp_path.iterdir()}
+    assert sizes.keys() == {"week.xml", "week.part2.xml", "week.key.json"}
+    assert max(sizes.values()) <= 2_000_000
+    assert len(json.loads((tmp_path / "week.key.json").read_bytes())["questions"]) == 200
+    assert f"earlier bank left: {tmp_path / 'week.part2.xml'}." in run(*command, "--force").output
 
 
 def test_moodle_names_a_mistake_in_its_gap():

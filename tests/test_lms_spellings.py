@@ -61,6 +61,9 @@ def shortened(value, digits, rounding):
 @awkward
 def test_every_listed_spelling_is_correct_for_the_grader(value):
     assert [text for text in spellings.listed(value) if not is_correct(text, value)] == []
+    assert set(spellings.few(value)) <= set(spellings.few(value, True))
+    assert set(spellings.few(value, True)) <= set(spellings.listed(value))
+    assert len(spellings.listed(value)) <= 100, "Blackboard's limit"
 
 
 @seeded
@@ -71,7 +74,10 @@ def test_every_answer_in_the_stated_format_is_accepted(value):
     for digits in range(3, 7):
         for rounding in (ROUND_HALF_UP, ROUND_HALF_DOWN, ROUND_DOWN):
             texts |= shortened(value, digits, rounding)
-    assert texts <= set(spellings.stated(value)) <= set(spellings.listed(value))
+    assert texts <= set(spellings.stated(value)) <= set(spellings.few(value))
+    signed = {text.replace("-", "−") if value < 0 else f"+{text}" for text in texts}
+    assert signed <= set(spellings.few(value, is_sign_expected=True))
+    assert all(matches(text, value) for text in signed)
     assert all(matches(text, value) for text in texts)
 
 
@@ -94,17 +100,33 @@ def test_whatever_a_pattern_matches_is_correct_for_the_grader(value, data):
 @pytest.mark.parametrize(
     "text",
     ["-1/6", "11/6", "1/60", "1/16", "1/-6", "17/100", "0.17", "0.170", "0.1668", "0.1666e9",
-     "0.1666+5", "0.1666 or 0.17", "0x167", "10.167", "1", ""],
+     "0.1666+5", "0.1666 or 0.17", "0x167", "10.167", "1", "", "−1/6", "+-1/6", "1 1/6"],
 )  # fmt: skip
 def test_near_misses_of_one_sixth_earn_nothing(text):
     assert text not in spellings.listed(Q(1, 6))
     assert not matches(text, Q(1, 6))
 
 
-@pytest.mark.parametrize("text", ["1/6", "2/12", "0.167", ".1667", "0,1667", "0.166666667"])
-def test_common_spellings_of_one_sixth_earn_the_mark(text):
+@pytest.mark.parametrize("text", ["2/12", "0.166666667", "+0,167", ".16667"])
+def test_rarer_spellings_of_one_sixth_are_in_the_long_list(text):
     assert text in spellings.listed(Q(1, 6))
     assert matches(f" {text} ", Q(1, 6))
+
+
+@pytest.mark.parametrize(
+    ("value", "texts"),
+    [
+        (Q(3), ["+3", "3.", "3.0"]),
+        (Q(73, 3), ["+73/3", "+24.3", "24 1/3", "24.333333333333332"]),
+        (Q(1, 6), ["1 / 6", ".1667", "0,167", "0.16666666666666666"]),
+        (Q(-3, 2), ["−3/2", "−1.5", "-1 1/2", "-3 / 2", "-1,5"]),
+        (Q(0), ["0.", "+0", "-0.0"]),
+        (log(Q(2)), ["+0.693", "0.6931471805599453"]),
+    ],
+)
+def test_everyday_spellings_earn_the_mark_in_every_system(value, texts):
+    assert set(texts) <= set(spellings.few(value)) & set(spellings.listed(value))
+    assert all(matches(text, value) for text in texts)
 
 
 def test_a_selection_is_matched_whole():

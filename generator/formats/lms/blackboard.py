@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, entries
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet, Written, document, solutions_path
-from boostdrill.generator.formats.lms.composer import Composer, Variant
+from boostdrill.generator.formats.lms.composer import SCROLLS, Composer, Variant
 from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 
@@ -56,13 +55,14 @@ def bank(sheet: Sheet, path: Path) -> Written:
 
 
 class _Upload(Composer):
+    # Ultra strips styles.
+    table_start = f'<div style="{SCROLLS}"><table border="1" cellpadding="6">'
+
     def math(self, tex: str, display: bool) -> str:
         return f"$${safe_tex(tex)}$$"
 
-    def polish(self, html: str) -> str:
-        """Ultra strips styles."""
-        html = re.sub(r' style="[^"]*"', "", html)
-        return html.replace("<table>", '<table border="1" cellpadding="6">')
+    def cell_start(self, tag: str, side: str) -> str:
+        return f"<{tag}>"
 
     def box(self, question: Question, gap: Gap) -> str:
         return _BOX

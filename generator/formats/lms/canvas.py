@@ -5,6 +5,7 @@ Canvas accepts every text listed for a blank, so mistakes appear only in the gen
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
@@ -12,10 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind
-from boostdrill.generator.formats import Sheet, Written
-from boostdrill.generator.formats.lms.composer import Composer, Group, Variant, digest
-from boostdrill.generator.formats.lms.formulas import safe_tex
+from boostdrill.answer_keys.parts import Kind, is_polynomial
+from boostdrill.generator.formats import Sheet, Written, document, solutions_path
+from boostdrill.generator.formats.lms import spellings
+from boostdrill.generator.formats.lms.composer import SCROLLS, Composer, Group, Variant, digest
+from boostdrill.generator.formats.lms.formulas import safe_tex, short_tex
 from boostdrill.generator.formats.lms.gaps import Gap, all_gaps, right_options
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
 from boostdrill.generator.formats.lms.qti12 import material, metadata
@@ -25,6 +27,9 @@ if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
 _LONGEST_QUESTION = 16_384
+# Classic saves 5,120 characters, after its import and editor have added some of their own.
+_LONGEST_FEEDBACK = 4_900
+_NEXT_PART_OR_MISTAKE = re.compile(r"<p><strong>|(?<=</li>)<li>")
 _LABELS_PER_BLANK = 1000
 
 
@@ -47,15 +52,37 @@ def bank(sheet: Sheet, path: Path) -> Written:
     notes, variants = [], [variant for group in quiz.groups for variant in group.variants]
     if any(len({len(item.gaps) for item in variant.asked}) > 1 for variant in variants):
         notes.append("Canvas weighs every box the same, so a part with more boxes is worth more.")
-    return Written({path: zipped(files | pictures)}, quiz.gaps, notes)
+    written = {path: zipped(files | pictures)}
+    if quiz.shortened:
+        solutions = solutions_path(path.with_suffix(".html"))
+        whole = sheet._replace(questions=quiz.shortened, points=())
+        written |= document("html", whole, solutions, solutions=True)
+        notes.append(
+            f"Canvas has no room for the end of the feedback in {len(quiz.shortened)} of the "
+            f"{len(variants)} questions. Their whole solutions are in {solutions}."
+        )
+    return Written(written, quiz.gaps, notes)
 
 
 class _Quiz(Composer):
     picture_folder = "%24IMS-CC-FILEBASE%24/images/"
+    # Feedback is short of room, so cells have no style, and formulas are written tightly.
+    table_start = (
+        f'<div style="{SCROLLS}">'
+        '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:right">'
+    )
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self.shortened: list[Question] = []
+
+    def cell_start(self, tag: str, side: str) -> str:
+        return f"<{tag}>"
 
     def math(self, tex: str, display: bool) -> str:
         # "\[" alone does not make Canvas load MathJax.
-        return f"\\(\\displaystyle {safe_tex(tex)}\\)" if display else f"\\({safe_tex(tex)}\\)"
+        tex = short_tex(safe_tex(tex))
+        return f"\\(\\displaystyle {tex}\\)" if display else f"\\({tex}\\)"
 
     def box(self, question: Question, gap: Gap) -> str:
         return f"[box{gap.number}]"
@@ -75,8 +102,12 @@ class _Quiz(Composer):
         is_typed = self.is_typed(question, gaps[0])
         responses, conditions = [], []
         for gap in gaps:
-            texts, right = gap.accepted, 0
-            if not is_typed:
+            right = 0
+            if gap.keys:
+                texts = spellings.few(gap.keys[0], is_polynomial(gap.part.answer))
+            elif is_typed:
+                texts = gap.accepted
+            else:
                 texts = tuple(self.option_texts(question, gap))
                 right = gap.part.options.index(right_options(gap.part)[0])
             responses.append(_response(gap.number, texts))
@@ -95,8 +126,20 @@ class _Quiz(Composer):
             '<respcondition continue="Yes"><conditionvar><other/></conditionvar>'
             '<displayfeedback feedbacktype="Response" linkrefid="general_fb"/></respcondition>'
             f'{"".join(conditions)}</resprocessing><itemfeedback ident="general_fb">'
-            f"<flow_mat>{material(self.solution(question, asked))}</flow_mat></itemfeedback></item>"
+            f"<flow_mat>{material(self._feedback(variant))}</flow_mat></itemfeedback></item>"
         )
+
+    def _feedback(self, variant: Variant) -> str:
+        """The other two feedback fields are no help: a partly right answer shows neither."""
+        text = self.solution(variant.question, variant.asked)
+        if len(text) <= _LONGEST_FEEDBACK:
+            return text
+        self.shortened.append(variant.question)
+        ending = self.html(self.say("shortened"))
+        room = _LONGEST_FEEDBACK - len(f"</ul>{ending}")
+        cuts = [found.start() for found in _NEXT_PART_OR_MISTAKE.finditer(text, 0, room)]
+        kept = text[: max(cuts, default=0)]
+        return kept + "</ul>" * kept.endswith("</li>") + ending
 
 
 @lru_cache(maxsize=4096)

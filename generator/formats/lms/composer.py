@@ -22,7 +22,10 @@ from boostdrill.generator.words.templating import render
 if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
-_CELL_STYLE = "border: 1px solid #888; padding: 0.25em 0.7em; "
+SCROLLS = "overflow:auto hidden"
+"""The style of what may be wider than a phone, so that the page is not."""
+_CELL_STYLE = "border:1px solid #888;padding:.25em .5em;"
+_CELL_START = re.compile(r'<(t[dh])(?: style="text-align: (\w+)")?>')
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -63,12 +66,14 @@ class Composer:
     line = "<p>{}</p>"
     """What goes round a line of boxes."""
     picture_folder = "images/"
+    picture_style = ' style="max-width:100%;height:auto"'
+    table_start = f'<div style="{SCROLLS}"><table style="border-collapse:collapse;margin:1em 0">'
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
-        self._to_html = HtmlWriter(self.math, self.polish)
+        self._to_html = HtmlWriter(self._formula, self.polish)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         self._pictures = _draw(sheet.questions) if sheet.figures else {}
@@ -96,11 +101,14 @@ class Composer:
 
     def polish(self, html: str) -> str:
         """The systems' own styles leave a table without rules or room."""
-        html = html.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
-        html = html.replace("<td>", '<td style="">').replace("<th>", '<th style="">')
-        for cell in ('<td style="', '<th style="'):
-            html = html.replace(cell, cell + _CELL_STYLE)
-        return html
+        html = html.replace("<table>", self.table_start).replace("</table>", "</table></div>")
+        return _CELL_START.sub(lambda found: self.cell_start(found[1], found[2] or "left"), html)
+
+    def cell_start(self, tag: str, side: str) -> str:
+        return f'<{tag} style="{_CELL_STYLE}text-align:{side}">'
+
+    def scrolling(self, formula: str) -> str:
+        return f'<span style="display:block;{SCROLLS}">{formula}</span>'
 
     def split(self, question: Question) -> list[Asked]:
         return split(question.parts)
@@ -228,9 +236,13 @@ class Composer:
 
     def _images(self, question: Question, *, in_question: bool) -> list[str]:
         return [
-            f'<p><img src="{self.picture_folder}{p.name}" alt="{escape(p.alt)}" width="480"/></p>'
+            f'<p><img src="{self.picture_folder}{p.name}" alt="{escape(p.alt)}" width="480"'
+            f"{self.picture_style}/></p>"
             for p in self.pictures(question, in_question)
         ]
+
+    def _formula(self, tex: str, display: bool) -> str:
+        return self.scrolling(self.math(tex, True)) if display else self.math(tex, False)
 
     def _each(self, texts: Mapping[Question, str], inline: bool = False) -> dict[Question, str]:
         return {question: self._html(text, inline) for question, text in texts.items()}

@@ -22,6 +22,9 @@ _ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+\w\w\]")
 _IN_TEXT = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "\n": " "}
 )
+_KEPT_OR_SPARE = re.compile(
+    r"(\\(?:text\w*|mbox)\{[^{}]*\}|\\[a-zA-Z]+ (?= *[a-zA-Z])|\\.)| |(?<=[_^])\{(\d)\}"
+)
 _CELL_SIDE = re.compile(r'<mtd (style="[^"]*?text-align: ?(left|right))')
 _CORE_ONLY = re.compile(r'(<mtable displaystyle="\w+")| (?:displaystyle|scriptlevel)="[^"]*"')
 
@@ -31,6 +34,11 @@ def safe_tex(tex: str) -> str:
         return tex
     tex = _ROW_SPACING.sub("", tex)
     return _TEX_TOKEN.sub(lambda t: _TEX_NAMES.get(t[0]) or t[0].translate(_IN_TEXT), tex).strip()
+
+
+def short_tex(tex: str) -> str:
+    """Without the spaces and braces that make no difference."""
+    return _KEPT_OR_SPARE.sub(r"\1\2", tex)
 
 
 def mathml_2(tex: str, display: bool) -> str:

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from io import BytesIO
-from itertools import zip_longest
+from itertools import count, takewhile, zip_longest
 from math import lcm
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +29,9 @@ from boostdrill.generator.words.plain_text import to_plain
 if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
+# PHP's stock limit for an upload is 2 MiB.
+_LARGEST_FILE_BYTES = 2_000_000
+_START, _END = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
 # Moodle prints a much longer gap as text, key included.
 _LONGEST_GAP_BYTES = 90_000
 _IN_GAP = str.maketrans({"}": "\\}", "#": "\\#", "~": "&#126;", "&": "&#38;"})
@@ -40,13 +42,37 @@ _MATH_OR_EMOTICON = re.compile(
 
 
 def bank(sheet: Sheet, path: Path) -> Written:
-    cloze, quiz = _Cloze(sheet), BytesIO()
-    quiz.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
+    cloze = _Cloze(sheet)
+    files = {_nth_file(path, n): content for n, content in enumerate(_uploads(cloze), 1)}
+    notes = []
+    if len(files) > 1:
+        notes.append(
+            f"Many Moodle sites take uploads of 2 MB at most, so the bank is in {len(files)} files. "
+            "Import each one. They fill the same categories and share one key."
+        )
+    if left := list(takewhile(Path.exists, (_nth_file(path, n) for n in count(len(files) + 1)))):
+        notes.append(f"Do not import what an earlier bank left: {', '.join(map(str, left))}.")
+    return Written(files, cloze.gaps, notes)
+
+
+def _nth_file(path: Path, number: int) -> Path:
+    return path.with_suffix(f".part{number}{path.suffix}") if number > 1 else path
+
+
+def _uploads(cloze: _Cloze) -> Iterator[bytes]:
+    """Each names its own categories, so they can be imported in any order."""
+    pieces, size = list[bytes](), 0
     for group in cloze.groups:
-        quiz.write(_category(cloze.title, group.title).encode())
-        quiz.writelines(cloze.xml(variant).encode() for variant in group.variants)
-    quiz.write(b"</quiz>\n")
-    return Written({path: quiz.getvalue()}, cloze.gaps)
+        category, is_named = _category(cloze.title, group.title).encode(), False
+        room = _LARGEST_FILE_BYTES - len(_START + category + _END)
+        for variant in group.variants:
+            question = cloze.xml(variant).encode()
+            if pieces and size + len(question) > room:
+                yield b"".join([_START, *pieces, _END])
+                pieces, size, is_named = [], 0, False
+            pieces.append(question if is_named else category + question)
+            size, is_named = size + len(pieces[-1]), True
+    yield b"".join([_START, *pieces, _END])
 
 
 class _Cloze(Composer):
@@ -55,7 +81,7 @@ class _Cloze(Composer):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         keys = {key for q in sheet.questions for p in q.parts for key in entries(p.answer)}
-        lengths = [len(text) for key in keys for text in spellings.stated(key)]
+        lengths = [len(text) for key in keys for text in spellings.listed(key)]
         # A box is as wide as its longest alternative, so every box gets one of the same length.
         self._filler = "~%0%" + "x" * max([spellings.BOX_WIDTH, *lengths])
         self._hints = lru_cache(maxsize=64)(self._hint_fields)
@@ -96,7 +122,7 @@ class _Cloze(Composer):
         if gap.part.kind is Kind.CHOICES:
             body = self._check_boxes(question, gap)
         else:
-            body = self._number(question, gap) if gap.keys else self._dropdown(question, gap)
+            body = self._number(question, gap) if gap.keys else self._radio_buttons(question, gap)
         if 4 * len(body) > _LONGEST_GAP_BYTES and len(body.encode()) > _LONGEST_GAP_BYTES:
             raise InputError(
                 f"{question.family.name}, part {gap.part.name}: the answers and their feedback "
@@ -121,15 +147,16 @@ class _Cloze(Composer):
                 pieces += "~%0%", f"{feedback}~%0%".join(texts), feedback
         return "".join(pieces) + self._filler
 
-    def _dropdown(self, question: Question, gap: Gap) -> str:
-        right = right_options(gap.part)
+    def _radio_buttons(self, question: Question, gap: Gap) -> str:
+        """Their feedback shows between tries, when Moodle hides its own crosses and pop-ups."""
+        right, cross = right_options(gap.part), f"#{_pop_up(self.say('cross'))}"
         causes = {mistake.value: mistake.name for mistake in gap.part.mistakes}
-        return "MULTICHOICE:" + "~".join(
-            ("=" if option in right else "%0%")
-            + _in_gap(escape(text, quote=False))
-            + (f"#{self._told(question, causes[option])}" if option in causes else "")
-            for text, option in self.option_texts(question, gap).items()
-        )
+        buttons = []
+        for text, option in self.option_texts(question, gap).items():
+            name = _in_gap(escape(text, quote=False))
+            told = f" {self._told(question, causes[option])}" if option in causes else ""
+            buttons.append(f"={name}" if option in right else f"%0%{name}{cross}{told}")
+        return f"MULTICHOICE_V:{'~'.join(buttons)}"
 
     def _check_boxes(self, question: Question, gap: Gap) -> str:
         right = right_options(gap.part)
@@ -152,7 +179,11 @@ class _Cloze(Composer):
     def _hint_fields(self, *by_part: tuple[str, ...]) -> str:
         """Moodle's hints belong to the whole question, so each holds one hint for every part."""
         return "".join(
-            _field("hint", "".join(map(self.html, filter(None, hints))), "<shownumcorrect/>")
+            _field(
+                "hint",
+                "".join(map(self.html, filter(None, [self.say("try_again"), *hints]))),
+                "<clearwrong/>",
+            )
             for hints in zip_longest(*by_part)
         )
 

@@ -53,15 +53,18 @@ def bank(sheet: Sheet, path: Path) -> Written:
 
 
 class _Items(Composer):
+    # The schema has no `style`. OpenOlat knows `b_grid`, and the style sheet tells others.
+    picture_style = ' class="fitted"'
+    table_start = '<div class="scrolls"><table class="b_grid">'
+
     def math(self, tex: str, display: bool) -> str:
         return mathml_2(tex, display)
 
-    def polish(self, html: str) -> str:
-        """The schema has no `style`. OpenOlat knows this class, and the style sheet tells others."""
-        html = html.replace("<table>", '<table class="b_grid">')
-        for cell in ("<td", "<th"):
-            html = html.replace(f'{cell} style="text-align: ', f'{cell} align="')
-        return html
+    def cell_start(self, tag: str, side: str) -> str:
+        return f'<{tag} align="{side}">'
+
+    def scrolling(self, formula: str) -> str:
+        return f'<span class="scrolls">{formula}</span>'
 
     def is_typed(self, question: Question, gap: Gap) -> bool:
         return False

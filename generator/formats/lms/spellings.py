@@ -16,7 +16,7 @@ from boostdrill.answer_keys.rationals import Q, decimal_places, decimal_text, ma
 
 MOST_STATED_DIGITS = 6
 BOX_WIDTH = 12
-"""In characters. Spellings that no question asks for are listed only if they fit."""
+"""In characters. Unreduced fractions and further digits are listed only if they fit."""
 
 _CALCULATOR_DIGITS = 10
 # Any digits after these are within the policy's float noise.
@@ -31,21 +31,28 @@ _CACHED_VALUES = 16_384
 @lru_cache(maxsize=_CACHED_VALUES)
 def stated(value: Real) -> tuple[str, ...]:
     """Every spelling in the format that the questions state. The first is shown as the key."""
-    return _unique([*_fractions(value, 1), *_decimals(value)])
+    return _unique([*_fractions(value, 0), *_decimals(value)])
+
+
+@lru_cache(maxsize=_CACHED_VALUES)
+def few(value: Real, is_sign_expected: bool = False) -> tuple[str, ...]:
+    """For a system that shows its list: the stated spellings, and one habit at a time on the usual."""
+    to_sign = stated(value) if is_sign_expected else usual(value)
+    habits = [*_signed(to_sign), *_other_points(usual(value)), *_other_forms(value)]
+    return _unique([*stated(value), *habits, *_as_python_prints(value)])
 
 
 @lru_cache(maxsize=_CACHED_VALUES)
 def listed(value: Real) -> tuple[str, ...]:
     """The stated spellings, and the commonest of those that ignore the stated format."""
-    decimals = _decimals(value)
+    to_sign = [*stated(value), *_other_forms(value), *_other_points(usual(value))]
     others = [
         *_fractions(value, _LISTED_MULTIPLES),
-        *[text.replace("0.", ".", 1) for text in decimals if text.startswith(("0.", "-0."))],
-        *_with_commas(decimals),
+        *_other_points(_decimals(value)),
         *_shortened(value, range(MOST_STATED_DIGITS + 1, _CALCULATOR_DIGITS + 1), cut=False),
-        stated(value)[0].replace("-", "−"),
     ]
-    return _unique([*stated(value), *[text for text in others if len(text) <= BOX_WIDTH]])
+    fitting = [text for text in others if len(text) <= BOX_WIDTH]
+    return _unique([*to_sign, *_signed(to_sign), *fitting, *_as_python_prints(value)])
 
 
 @lru_cache(maxsize=_CACHED_VALUES)
@@ -66,8 +73,9 @@ def pattern(value: Real) -> str:
     decimals = [*_decimals(size), *_shortened(size, [_SETTLED_DIGITS])]
     padded = set(decimals)
     choices = [text.replace("/", " */ *") for text in _fractions(size, _MATCHED_MULTIPLES)]
+    choices += [text.replace(" ", " +").replace("/", " */ *") for text in _mixed(size)]
     choices += [
-        _decimal_pattern(text) + ("0*" if "." in text else "([.]0+)?")
+        _decimal_pattern(text) + ("0*" if "." in text else "([.]0*)?")
         for text in decimals
         if not (text.endswith("0") and "." in text and text[:-1].rstrip(".") in padded)
     ]
@@ -77,7 +85,7 @@ def pattern(value: Real) -> str:
         place = min(magnitude(exact) - _SETTLED_DIGITS + 1, -1)
         settled = decimal_text(min(shortenings(exact, place)), -place)
         choices.append(_decimal_pattern(settled) + "[0-9]*")
-    sign = "[−-]" if value < 0 else "[+]?"
+    sign = "[−–-] *" if value < 0 else "([+] *)?" if value > 0 else "[+−–-]?"
     return f"^( *{sign}({'|'.join(_unique(choices))}) *)$"
 
 
@@ -114,6 +122,40 @@ def _fractions(value: Real, multiples: int) -> list[str]:
         return []
     top, bottom = int(value.numerator), int(value.denominator)
     return [str(value), *[f"{top * k}/{bottom * k}" for k in range(1, multiples + 1)]]
+
+
+def _mixed(value: Real) -> list[str]:
+    if not isinstance(value, Q):
+        return []
+    whole, rest = divmod(abs(value.numerator), value.denominator)
+    return [f"{'-' * (value < 0)}{whole} {rest}/{value.denominator}"] if whole and rest else []
+
+
+def _other_forms(value: Real) -> list[str]:
+    """`3.`, `3 / 2` and `1 1/2`."""
+    if not isinstance(value, Q):
+        return []
+    if value.denominator == 1:
+        return [f"{value}."]
+    return [f"{value.numerator} / {value.denominator}", *_mixed(value)]
+
+
+def _other_points(texts: Sequence[str]) -> list[str]:
+    """`.5` and `0,5`."""
+    bare = [text.replace("0.", ".", 1) for text in texts if text.startswith(("0.", "-0."))]
+    return bare + _with_commas(texts)
+
+
+def _signed(texts: Sequence[str]) -> list[str]:
+    """With a plus, or with the minus of typeset text."""
+    return [f"−{text[1:]}" if text[0] == "-" else f"+{text}" for text in texts]
+
+
+def _as_python_prints(value: Real) -> list[str]:
+    if value == 0:
+        return ["-0.0"]
+    exact = approximate(value)
+    return [repr(int(exact.numerator) / int(exact.denominator))] if abs(exact) < 1e16 else []
 
 
 @lru_cache(maxsize=_CACHED_VALUES)
