@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import random
 
 import pytest
 import xlsxwriter
@@ -23,10 +25,22 @@ ANSWERS = [
 ]
 
 
+def step(points=2.5):
+    """Its answers are 3/2 and 1/4."""
+    entry = Question.from_code(own("line-search", **STEP)).checked_entry()
+    return entry | {"parts": [part | {"points": points} for part in entry["parts"]]}
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    """The key of a problem set, which names no students."""
+    (tmp_path / "set.json").write_bytes(key_bytes("1", [step() | {"label": "SHARED"}]))
+    return tmp_path / "set.json"
+
+
 @pytest.fixture
 def key(tmp_path):
-    entry = Question.from_code(own("line-search", **STEP)).checked_entry()
-    entry["parts"] = [part | {"points": 2.5} for part in entry["parts"]]
+    entry = step()
     entries = [
         entry | {"label": f"LABEL{i}", "student": s, "number": 1} for i, s in enumerate(STUDENTS)
     ]
@@ -43,6 +57,19 @@ def mark(key, rows, *options, delimiter=",", encoding="utf-8"):
     with (key.parent / "answers.csv").open("w", newline="", encoding=encoding) as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
     return run("gradebook", key, key.parent / "answers.csv", "-o", key.parent / "out", *options)
+
+
+def mark_text(key, text, *options):
+    (key.parent / "answers.csv").write_text(text, "utf-8")
+    return run("gradebook", key, key.parent / "answers.csv", "-o", key.parent / "out", *options)
+
+
+def grades(key, system="moodle"):
+    return [[*row.values()][-1] for row in table(key.parent / f"out/{system}-grades.csv")]
+
+
+def issues(key):
+    return "\n".join(row["issue"] for row in table(key.parent / "out/review.csv"))
 
 
 def totals(key):
@@ -74,11 +101,11 @@ def test_nothing_is_dropped_silently_and_text_stays_text(key):
     assert "wrong-baseline" in feedback
     assert "Student &lt;008&gt;" in feedback
     assert "generate line-search --trap wrong-baseline" in (out / "report.html").read_text("utf-8")
-    assert [row["Quiz"] for row in table(out / "canvas-grades.csv")] == ["5", "5", "2.5", "0", ""]
+    assert grades(key, "canvas") == ["100", "100", "50", "0", ""]
     assert table(out / "moodle-grades.csv")[1] == {
         "ID number": "008",
         "Email address": "",
-        "Quiz": "2.5",
+        "Quiz (%)": "50",
     }
 
 
@@ -95,9 +122,9 @@ def test_an_override_survives_a_second_run(key):
     assert "row 3: points must be a number from 0 to 2.5" in mark(key, ANSWERS, "--force").stderr
 
 
-def override(key, row):
+def override(key, row, *options):
     (key.parent / "mine.csv").write_text(f"student,question,part,points,note\n{row}\n")
-    return mark(key, ANSWERS, "--overrides", key.parent / "mine.csv")
+    return mark(key, ANSWERS, "--overrides", key.parent / "mine.csv", *options)
 
 
 @pytest.mark.parametrize("start", ['008,1,beta,"1,5"', "8.0,1.0,beta,1.5E+00", "'008,Q1,a,1.5"])
@@ -165,3 +192,258 @@ def test_a_shared_sheet_needs_students_and_counts_unanswered_questions(tmp_path)
     mark(key, [ANSWERS[0], ["s1", *row]])
     (marks,) = table(tmp_path / "out/marks.csv")
     assert (marks["total"], marks["max"], marks["q2.beta"]) == ("1", "6", "1")
+
+
+def test_a_rerun_removes_its_own_earlier_pages_and_nothing_else(key):
+    mark(key, ANSWERS)
+    folder = key.parent / "out/feedback"
+    (folder / "008 with my comments.html").write_bytes((folder / "008.html").read_bytes())
+    (folder / "010.html").write_text("<p>Why 010 was absent</p>")
+    (folder / "o_neil.html").write_text(
+        "<p><bdi>From 0.2.0</bdi> o&#39;neil: <strong>2.5 of 5</strong></p>"
+    )
+    (key.parent / "out/marks.csv").unlink()
+    assert mark(key, ANSWERS[:3], "--force").exit_code == 0
+    assert sorted(os.listdir(folder)) == ["007.html", "008 with my comments.html", "010.html"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_only_the_owner_reads_marks_and_feedback(key):
+    mark(key, ANSWERS)
+    (key.parent / "out/marks.csv").chmod(0o644)
+    mark(key, ANSWERS, "--force")
+    assert {path.stat().st_mode & 0o777 for path in (key.parent / "out").rglob("*.*")} == {0o600}
+
+
+@pytest.mark.parametrize("rounded", ["1.23E+08", "1,23E+08", "1E+08", "1.2e+15"])
+def test_rounded_ids_do_not_merge(sheet, rounded):
+    rows = [ANSWERS[0], [rounded, "SHARED", "beta", "3/2"], [rounded, "SHARED", "beta", "9"]]
+    assert f"Row 2: a spreadsheet has rounded the id to {rounded}" in mark(sheet, rows).stderr
+    assert not (sheet.parent / "out").exists()
+
+
+def test_a_label_tells_whose_a_rounded_id_is(key):
+    mark(key, [ANSWERS[0], *(["1.23E+08", f"LABEL{i}", "beta", "3/2"] for i in (0, 1))])
+    assert grades(key) == ["50", "50", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "student"),
+    [("4201", "004201", "004201"), ("4201.0", "'4201", "4201"), ("Zoë", "ZOE\u0308", "Zoë")],
+)
+def test_one_id_is_one_student_however_it_is_spelled(sheet, one, other, student):
+    mark(sheet, [ANSWERS[0], [one, "SHARED", "beta", "3/2"], [other, "SHARED", "risk", "1/4"]])
+    assert totals(sheet) == {student: "5"}
+
+
+def test_ids_that_differ_only_in_zeros_on_a_roster_stay_apart(key):
+    key.write_text(key.read_text().replace('"008"', '"7"'))
+    mark(key, [ANSWERS[0], ["007", "LABEL0", "beta", "3/2"], ["7", "LABEL1", "beta", "9"]])
+    assert totals(key) == {"007": "2.5", "7": "0", "'=cmd": "", "010": ""}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "column"),
+    [
+        ("Id,Start time,Completion time,Email,Name", "{},9:00,9:05,ana@example.org,Ana", "Email"),
+        ("Timestamp,Email Address", "9:0{},ana@example.org", "Email Address"),
+        ("Timestamp,Username", "9:0{},ana@example.org", "Username"),
+        ("ID,Start time,Email,Student ID", "{},9:00,anonymous,ana@example.org", "Student ID"),
+    ],
+)
+def test_forms_exports_and_which_column_became_the_id(sheet, heading, cells, column):
+    rows = f"{cells.format(1)},SHARED,beta,3/2\n{cells.format(2)},SHARED,risk,1/4"
+    told = mark_text(sheet, f"{heading},Label,Part,Answer\n{rows}").stderr
+    assert f"the ids are from the column '{column}', such as ana@example.org" in told
+    assert totals(sheet) == {"ana@example.org": "5"}
+
+
+def test_the_id_column_can_be_chosen(sheet):
+    text = "Seat No.,label,part,answer\n14,SHARED,beta,3/2"
+    assert "--id-column" in mark_text(sheet, text).stderr
+    assert "Did you mean 'Seat No.'" in mark_text(sheet, text, "--id-column", "seat nr.").stderr
+    assert "'Seat No.', such as 14" in mark_text(sheet, text, "--id-column", "seat no").stderr
+    assert totals(sheet) == {"14": "2.5"}
+
+
+def test_two_students_of_one_name_do_not_merge(sheet):
+    text = "student,id,label,part,answer\nLi Wei,1,SHARED,beta,3/2\nLi Wei,2,SHARED,risk,1/4"
+    assert "Row 3: Li Wei is 2 here and 1 in an earlier row" in mark_text(sheet, text).stderr
+    mark_text(sheet, text, "--id-column", "id")
+    assert totals(sheet) == {"1": "2.5", "2": "2.5"}
+
+
+def test_no_grade_goes_to_the_email_of_whoever_filled_in_the_form(sheet):
+    rows = "".join(f"ta@example.org,{student},SHARED,beta,3/2\n" for student in (1, 2))
+    mark_text(sheet, f"Email,student,label,part,answer\n{rows}")
+    exported = [[*row.values()] for row in table(sheet.parent / "out/moodle-grades.csv")]
+    assert exported == [["1", "", "50"], ["2", "", "50"]]
+
+
+def test_the_encoding_is_named_and_can_be_chosen(sheet):
+    rows = [[*ANSWERS[0], "name"], ["1", "SHARED", "beta", "3/2", "Renée Müller"]]
+    mark(sheet, rows, "--encoding", "mac-roman", encoding="mac-roman")
+    assert "Renée Müller" in (sheet.parent / "out/feedback/1.html").read_text("utf-8")
+    assert "the encoding" in mark(sheet, rows, "--force", encoding="cp1252").stderr
+
+
+@pytest.mark.parametrize(
+    ("cells", "grade", "issue"),
+    [
+        ("0,25,checked", "100", "were joined"),
+        ("0,25,", "100", "were joined"),
+        ("0,25,checked, twice", "100", "were joined"),
+        ("0,25", "", "the answer could be 0 or 0,25"),
+        ("1/4,checked, twice", "100", ""),
+        ("1/4,2 markers agree", "100", ""),
+    ],
+)
+def test_a_decimal_comma_that_spills_into_the_next_column(key, cells, grade, issue):
+    mark_text(key, f"label,part,answer,note\nLABEL0,beta,3/2,\nLABEL0,risk,{cells}\n")
+    assert grades(key)[0] == grade
+    assert issue in issues(key) if issue else "comma" not in issues(key)
+
+
+def test_a_column_of_ids_after_the_answer_is_no_spill(sheet):
+    mark_text(sheet, "label,part,answer,student\nSHARED,beta,1,5,12\nSHARED,risk,1/4,12\n")
+    assert totals(sheet) == {"12": "5"}
+    assert grades(sheet) == ["100"]
+
+
+def test_a_comma_of_thousands_or_decimals_is_listed(key):
+    mark(key, [ANSWERS[0], ["007", "LABEL0", "beta", "1,500"]], delimiter=";")
+    assert "thousands or decimals: read as" in issues(key)
+    override(key, '008,1,beta,"1,250"', "--force")
+    assert totals(key)["008"] == "3.75"
+    assert "thousands or decimals: the points were read as 1.25" in issues(key)
+
+
+@pytest.mark.parametrize("points", ["1.000", '"1,000"'])
+def test_points_that_fit_both_ways_are_refused(key, points):
+    key.write_text(key.read_text().replace('"points": 2.5', '"points": 1000'))
+    assert "row 2: The points could be 1 or 1000" in override(key, f"008,1,beta,{points}").stderr
+
+
+def test_limits_on_rows_and_attempts(key):
+    assert (
+        "limit of 500,000 rows"
+        in mark_text(key, "label,part,answer\n" + "x,a,1\n" * 500_001).stderr
+    )
+    rows = [ANSWERS[0], *(["007", "LABEL0", "beta", n] for n in range(101))]
+    assert "Row 102: 007 is past the limit of 100 attempts" in mark(key, rows).stderr
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (["007", "LABLE0", "risk", "1/4"], ["", "50"]),
+        (["007", "LABEL0", "rsik", "1/4"], ["", "50"]),
+        (["007", "LABEL1", "risk", "1/4"], ["", "50"]),
+        (["", "LABLE0", "risk", "1/4"], ["", "50"]),
+        (["007", "LABLE0", "risk", ""], ["50", "50"]),
+    ],
+)
+def test_an_answer_that_cannot_be_marked_leaves_no_grade(key, row, expected):
+    told = mark(key, [ANSWERS[0], ANSWERS[1], *ANSWERS[3:5], row]).stderr
+    assert grades(key)[:2] == grades(key, "canvas")[1:3] == expected
+    is_withheld = not expected[0]
+    assert ("no grade in the grade files" in told) == is_withheld
+    assert ("not final" in (key.parent / "out/feedback/007.html").read_text("utf-8")) == is_withheld
+    assert table(key.parent / "out/marks.csv")[0].get("note") == (
+        "incomplete" if is_withheld else None
+    )
+
+
+def test_grades_are_percentages_unless_a_maximum_is_given(key):
+    assert "'Quiz (%)' of the grade files are percentages" in mark(key, ANSWERS).stderr
+    assert "are out of 15" in mark(key, ANSWERS, "--force", "--out-of", 15).stderr
+    rows = table(key.parent / "out/canvas-grades.csv")
+    assert [row["Quiz (out of 15)"] for row in rows] == ["15", "15", "7.5", "0", ""]
+    assert grades(key) == ["15", "7.5", "0", ""]
+
+
+def test_a_title_that_canvas_would_take_for_its_own_total(key):
+    key.write_text(key.read_text().replace('"Quiz"', '"Final Grade"'))
+    assert "'Final grade (%)'" in mark(key, ANSWERS).stderr
+
+
+def with_roster(key, headings, *rows):
+    stored = json.loads(key.read_text())
+    for student, row in zip(stored["students"], rows, strict=True):
+        student["roster"] = dict(zip(headings.split(","), row.split(","), strict=True))
+    key.write_text(json.dumps(stored))
+    return mark(key, ANSWERS).stderr
+
+
+def test_canvas_gets_its_own_number_and_the_sis_id_in_their_places(key):
+    headings = "Student Name,Student ID,Student SIS ID,Email,Section Name"
+    with_roster(
+        key, headings, *(f"N,55{i},{s},s{i}@example.org,S1" for i, s in enumerate(STUDENTS))
+    )
+    row = table(key.parent / "out/canvas-grades.csv")[1]
+    assert (row["ID"], row["SIS User ID"], row["Section"]) == ("550", "007", "S1")
+
+
+def test_an_empty_id_number_never_follows_a_filled_one(key):
+    rows = [f"{'' if i == 1 else s},s{i}@example.org" for i, s in enumerate(STUDENTS)]
+    assert "map the students by 'Email address'" in with_roster(
+        key, "ID number,Email address", *rows
+    )
+    exported = [[*row.values()] for row in table(key.parent / "out/moodle-grades.csv")]
+    assert exported[:2] == [["", "s1@example.org", "50"], ["007", "s0@example.org", "100"]]
+
+
+def test_a_student_whom_moodle_cannot_find_is_named(key):
+    rows = [f"{'' if i == 1 else s}," for i, s in enumerate(STUDENTS)]
+    assert "lack of one: 008" in with_roster(key, "ID number,Email address", *rows)
+    assert grades(key) == ["100", "0", ""]
+
+
+def test_an_email_finds_its_student_on_the_roster(key):
+    with_roster(key, "id,email", *(f"{s},s{i}@example.org" for i, s in enumerate(STUDENTS)))
+    mark_text(key, "Email,label,part,answer\nS1@example.org,LABEL1,beta,3/2", "--force")
+    assert totals(key)["008"] == "2.5"
+    assert "printed for" not in issues(key)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_may_come_in_any_order_and_any_number_of_files(key, seed):
+    dice, rows, files = random.Random(seed), ANSWERS[1:7], []
+    dice.shuffle(rows)
+    cut = dice.randrange(len(rows))
+    for number, part in enumerate([rows[:cut], rows[cut:], dice.sample(rows, 2)]):
+        files.append(key.parent / f"{number}.csv")
+        with files[-1].open("w", newline="") as file:
+            csv.writer(file).writerows([ANSWERS[0], *part])
+    run("gradebook", key, *files, "-o", key.parent / "out")
+    assert grades(key) == ["100", "50", "0", ""]
+    assert "attempts" not in issues(key)
+
+
+def second_key(key, *entries, **more):
+    (key.parent / "second.json").write_bytes(key_bytes("2", entries, **more))
+    return key.parent / "second.json"
+
+
+def test_problem_sets_add_up(sheet):
+    second = second_key(sheet, step(1) | {"label": "SECOND"})
+    mark(sheet, [ANSWERS[0], ["1", "SECOND", "beta", "3/2"]], second)
+    (row,) = table(sheet.parent / "out/marks.csv")
+    assert (row["total"], row["max"], row["q2.beta"]) == ("1", "7", "1")
+
+
+def test_a_student_is_marked_on_the_exam_that_they_sat(key):
+    papers = [step(1) | {"label": f"AGAIN{s}", "student": s, "number": 1} for s in ("007", "010")]
+    rows = [*ANSWERS[:5], ["010", "AGAIN010", "beta", "3/2"], ["007", "AGAIN007", "beta", "3/2"]]
+    mark(key, rows, second_key(key, *papers, title="Quiz"))
+    assert grades(key) == ["", "50", "", "50"]
+    assert "also answered the exam" in issues(key)
+
+
+def test_one_label_cannot_be_two_questions(key):
+    second = second_key(key, step() | {"label": "LABEL0", "student": "999"})
+    assert "The label LABEL0 is one question in" in mark(key, ANSWERS, second).stderr
+
+
+def test_a_key_alone_is_not_enough(key):
+    assert "Name a key and the responses" in run("gradebook", key, "-o", key.parent / "out").stderr

@@ -328,4 +328,4 @@ def test_the_gradebook_gives_full_marks_to_what_moodle_accepts(tmp_path):
     assert result.exit_code == 0
     with open(tmp_path / "marks/moodle-grades.csv", encoding="utf-8-sig") as file:
         _, marks = csv.reader(file)
-    assert float(marks[-1]) == sum(question.points for question in questions)
+    assert float(marks[-1]) == 100

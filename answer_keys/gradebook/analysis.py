@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
-from boostdrill.answer_keys.gradebook.papers import Entry
+from boostdrill.answer_keys.gradebook.papers import Entry, question_order
 from boostdrill.answer_keys.gradebook.results import Result
 
 _BINS = 10
@@ -31,14 +31,12 @@ class Misconception(NamedTuple):
 
 def distribution(results: Sequence[Result]) -> list[int]:
     """How many students scored in each tenth of the points."""
-    counts = Counter(
-        min(int(_BINS * r.total / r.most + 1e-9), _BINS - 1) for r in results if r.most
-    )
+    counts = Counter(min(int(_BINS * r.share + 1e-9), _BINS - 1) for r in results)
     return [counts[tenth] for tenth in range(_BINS)]
 
 
 def part_statistics(results: Sequence[Result]) -> list[PartStatistics]:
-    scores: dict[tuple[int, str, str], list[tuple[float, float]]] = defaultdict(list)
+    scores: dict[tuple[str, str, str], list[tuple[float, float]]] = defaultdict(list)
     for result in results:
         total = result.total
         for part in result.parts:
@@ -47,8 +45,8 @@ def part_statistics(results: Sequence[Result]) -> list[PartStatistics]:
                 (share, round(total - part.points, 3))
             )
     found = []
-    for (_, column, family), pairs in sorted(scores.items(), key=lambda item: item[0][0]):
-        shares, rests = zip(*pairs, strict=True)
+    for question, column, family in sorted(scores, key=lambda part: question_order(part[0])):
+        shares, rests = zip(*scores[question, column, family], strict=True)
         try:
             discrimination = correlation(shares, rests)
         except StatisticsError:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.gradebook.papers import (
     Answered,
@@ -14,119 +16,211 @@ from boostdrill.answer_keys.gradebook.papers import (
     Entry,
     Key,
     Remark,
-    Responses,
+    is_in_bank,
 )
+from boostdrill.answer_keys.gradebook.students import Roll, Table, cell_at, column_names
 from boostdrill.answer_keys.grading import name_of_part
 
 COLUMNS = ("label", "part", "answer")
-_STUDENT_COLUMNS = ("student", "student id", "id", "email", "email address")
+MOST_ATTEMPTS = 100
+
+# What follows a comma in 0,571 or (1, -2/3) or h1, h3 or A, C.
+_REST_OF_ANSWER = re.compile(r"[-+−\[(]*(\.?\d[\d./e;+−\s-]*|[a-z]_?\d*)[%\])]*", re.I)
 
 
-def read_long_table(header: Sequence[str], rows: Sequence[Row], key: Key) -> Responses:
-    """A part that is answered again starts another attempt at its question."""
-    student_column = next((name for name in _STUDENT_COLUMNS if name in header), "")
-    if not student_column and not key.students:
-        raise InputError("These questions belong to no one student, so add a `student` column.")
-    cells: dict[str, dict[str, dict[str, list[Cell]]]] = defaultdict(lambda: defaultdict(dict))
-    names, remarks, spellings = dict[str, str](), list[Remark](), dict[str, str]()
-    for row in rows:
-        fields = _fields(header, row)
-        if all(fields[name].lower() == name for name in COLUMNS):
-            continue
-        written, answer = fields.get(student_column, ""), fields["answer"]
-        remark = Remark("", written, "", fields["label"], fields["part"], answer, row.number)
-        entry = key.entries.get(fields["label"].upper())
-        if entry is None:
-            remarks.append(remark._replace(issue="not marked: the key has no such label"))
-            continue
-        student = (
-            key.student(written)
-            or entry.get("student")
-            or spellings.setdefault(written.casefold(), written)
-        )
-        if not student:
-            remarks += [remark._replace(issue="not marked: no student is named")] if answer else []
-            continue
-        try:
-            part = name_of_part([part["name"] for part in entry["parts"]], fields["part"])
-        except InputError as error:
-            remarks.append(remark._replace(issue=f"not marked: {error}"))
-            continue
-        if written and entry.get("student") and key.student(written) != entry["student"]:
-            issue = f"this question was printed for {entry['student']}; marked for {student}"
-            remarks.append(remark._replace(issue=issue))
-        if fields.get("name"):
-            names.setdefault(student, fields["name"])
-        given = cells[student][entry["label"].upper()].setdefault(part, [])
-        if answer and given:
-            remarks.append(
-                remark._replace(issue=f"repeats the part of row {given[0].row}", student=student)
-            )
-        given += [Cell(answer, row.number)] if answer else []
-    numbers = _Numbers(key)
-    attempts = [
-        a for student, sat in cells.items() for a in _attempts(student, sat, key, numbers, remarks)
-    ]
-    return Responses(attempts, names, remarks)
-
-
-def _fields(header: Sequence[str], row: Row) -> dict[str, str]:
-    cells = [*row.cells, *[""] * (len(header) - len(row.cells))]
-    fields = dict(zip(header, cells, strict=False))
-    if header[-1] == "answer" and any(cells[len(header) :]):
-        # An answer with commas, typed into a CSV file without quotes.
-        fields["answer"] = ",".join(cells[len(header) - 1 :]).rstrip(",")
-    return fields
-
-
-class _Numbers:
-    """A bank has no order, so its questions are numbered as the class meets each family."""
-
-    def __init__(self, key: Key) -> None:
-        self._key = key
-        self._known: dict[tuple[str, int], int] = {}
-
-    def of(self, entry: Entry, earlier: Sequence[Entry]) -> int:
-        if not self._key.is_bank:
-            return self._key.number(entry)
-        repeat = sum(other["family"] == entry["family"] for other in earlier)
-        return self._known.setdefault((entry["family"], repeat), len(self._known) + 1)
-
-
-def _attempts(
-    student: str,
-    sat: dict[str, dict[str, list[Cell]]],
-    key: Key,
-    numbers: _Numbers,
-    remarks: list[Remark],
+def read_long_tables(
+    tables: Sequence[Table], key: Key, roll: Roll, remarks: list[Remark]
 ) -> list[Attempt]:
-    chosen: dict[int, str] = {}
-    for label in sorted(sat, key=lambda label: not key.is_bank and not any(sat[label].values())):
-        number = numbers.of(key.entries[label], [key.entries[other] for other in chosen.values()])
-        if chosen.setdefault(number, label) != label:
-            issue = f"not marked: question {number} of this student is {chosen[number]}"
-            remarks += [
-                Remark(issue, student, number, label, part, cell.text, cell.row)
-                for part, cells in sat[label].items()
-                for cell in cells
-            ]
-    count = max(
-        (len(cells) for label in chosen.values() for cells in sat[label].values()), default=0
+    """The files count as one table, in which a part that is answered again starts an attempt."""
+    answers = _Answers(key, roll, remarks)
+    for table in tables:
+        with at(str(table.path)):
+            for row, is_cut in _rows(table, remarks):
+                answers.add(table, row, is_cut)
+    return answers.attempts()
+
+
+def _rows(table: Table, remarks: list[Remark]) -> Iterator[tuple[Row, bool]]:
+    """Each row, and whether a comma may have split its answer."""
+    header, column = table.header, table.header.index("answer")
+    # Digits after the answer are in their place if the column is one of ids, or is full of them.
+    after = [cell_at(row.cells, column + 1) for row in table.rows]
+    is_before_numbers = (
+        column + 1 in (table.id_column, *table.columns.ids)
+        or cell_at(header, column + 1) in (*COLUMNS, "question", "number", "points", "attempt")
+        or (len(after) > 9 and all(map(_REST_OF_ANSWER.fullmatch, after)))
     )
-    return [
-        Attempt(
-            student,
-            {
-                number: Answered(
-                    key.entries[label],
-                    {
-                        part: cells[min(turn, len(cells) - 1)]
-                        for part, cells in sat[label].items()
-                        if cells
-                    },
-                )
-                for number, label in chosen.items()
-            },
+    for row in table.rows:
+        cells = _rejoined(row, table, column)
+        if cell_at(cells, column).lower() == "answer" and column_names(row) == header:
+            continue
+        if column + 1 < len(header) and len(cells) < len(row.cells):
+            issue = "a comma had split this answer between cells, which were joined"
+            about = (cell_at(cells, header.index(name)) for name in COLUMNS)
+            remark = Remark(issue, table.id_in(cells), "", *about)
+            remarks.append(remark._replace(row=row.number, file=str(table.path)))
+        yield Row(row.number, cells), not is_before_numbers and _goes_on(cells, column)
+
+
+def _rejoined(row: Row, table: Table, column: int) -> list[str]:
+    """Undo what the commas of an answer do in a CSV file that was typed without quotes."""
+    cells = row.cells
+    if column + 1 == len(table.header):
+        is_split = any(cells[column + 1 :])
+        return [*cells[:column], ",".join(cells[column:]).rstrip(",")] if is_split else cells
+    width = len(table.headings)
+    while (len(cells) > width or any(cells[len(table.header) :])) and _goes_on(cells, column):
+        cells = [*cells[:column], ",".join(cells[column : column + 2]), *cells[column + 2 :]]
+    return cells
+
+
+def _goes_on(cells: Sequence[str], column: int) -> bool:
+    """Whether the next cell could be the rest of this one."""
+    if len(cells) <= column + 1 or not (cells[column] and cells[column + 1]):
+        return False
+    text = cells[column]
+    is_open = sum(map(text.count, "([")) > sum(map(text.count, ")]"))
+    return is_open or bool(_REST_OF_ANSWER.fullmatch(cells[column + 1]))
+
+
+class _Answers:
+    """The rows of the tables, gathered by student, label and part."""
+
+    def __init__(self, key: Key, roll: Roll, remarks: list[Remark]) -> None:
+        self._key, self._roll, self._remarks = key, roll, remarks
+        self._cells: dict[str, dict[str, dict[str, list[Cell]]]] = defaultdict(dict)
+        self._unmarked: dict[str, list[Remark]] = defaultdict(list)
+        self._unowned: dict[str, dict[str, Remark]] = defaultdict(dict)
+        """Answers of no known student, by label ("" if that is unknown too) and part."""
+        self._bank_numbers: dict[tuple[str, int], str] = {}
+        self._bank_paper: dict[str, Answered] = {}
+
+    def add(self, table: Table, row: Row, is_cut: bool) -> None:
+        label, named, answer = (cell_at(row.cells, table.header.index(name)) for name in COLUMNS)
+        cell, entry = (
+            Cell(answer, row.number, str(table.path)),
+            self._key.entries.get(label.upper()),
         )
-        for turn in range(max(count, 1))
-    ]
+        written, owner = table.id_in(row.cells), entry.get("student") if entry else None
+        if entry and not owner and table.id_column is None:
+            raise InputError(
+                "These questions belong to no one student, so add a `student` column, "
+                "or name the column of ids with --id-column."
+            )
+        if entry is None and self._key.students and not self._roll.listed(written):
+            return self._leave(Remark("", "", "", label, named, *cell), "the key has no such label")
+        student = self._roll.identify(table, row, owner)
+        remark = Remark("", student, "", label, named, *cell)
+        if entry is None:
+            return self._leave(remark, "the key has no such label")
+        if not student:
+            return self._leave(remark, "no student is named")
+        parts = self._cells[student].setdefault(label.upper(), {})
+        try:
+            part = name_of_part([part["name"] for part in entry["parts"]], named)
+        except InputError as error:
+            return self._leave(remark, str(error))
+        if is_cut:
+            rest = row.cells[table.header.index("answer") + 1]
+            cause = f"the answer could be {answer} or {answer},{rest}; put it in one cell, or put words in the next"
+            return self._leave(remark._replace(part=part), cause)
+        if written and owner and self._roll.listed(written) != owner:
+            issue = f"this question was printed for {owner}; marked for {student}"
+            self._remarks.append(remark._replace(issue=issue, student=written))
+        given = parts.setdefault(part, [])
+        if cell.text and given:
+            issue = f"repeats the part of row {given[0].row} in {given[0].file}"
+            self._remarks.append(remark._replace(issue=issue))
+        if cell.text and not (given and given[-1].text == cell.text):
+            given.append(cell)
+        if len(given) > MOST_ATTEMPTS:
+            raise InputError(
+                f"Row {row.number}: {student} is past the limit of {MOST_ATTEMPTS} attempts."
+            )
+        return None
+
+    def _leave(self, remark: Remark, cause: str) -> None:
+        if not remark.answer:
+            return
+        remark = remark._replace(issue=f"not marked: {cause}")
+        self._remarks.append(remark)
+        if remark.student:
+            self._unmarked[remark.student].append(remark)
+        else:
+            label = remark.label.upper()
+            self._unowned[label if label in self._key.entries else ""][remark.part] = remark
+
+    def attempts(self) -> list[Attempt]:
+        chosen = {student: self._chosen(student) for student in self._cells}
+        return [
+            *(a for student, labels in chosen.items() for a in self._attempts(student, labels)),
+            *(
+                Attempt(student, {}, unmarked=tuple(unmarked))
+                for student, unmarked in self._unmarked.items()
+                if student not in chosen
+            ),
+        ]
+
+    def _chosen(self, student: str) -> dict[str, str]:
+        """The label of each of a student's questions, by its number."""
+        key, sat, chosen = self._key, self._cells[student], dict[str, str]()
+        labels = sorted(sat, key=lambda x: not (is_in_bank(key.entries[x]) or any(sat[x].values())))
+        sitting = key.sitting(key.entries[labels[0]])
+        for label in labels:
+            entry, number = key.entries[label], ""
+            if key.sitting(entry) != sitting:
+                cause = f"this student also answered {sitting}; mark the two with two commands"
+            elif chosen.setdefault(number := self._number(entry, chosen), label) != label:
+                cause = f"question {number} of this student is {chosen[number]}"
+            else:
+                continue
+            for part, cells in sat[label].items():
+                for cell in cells:
+                    self._leave(Remark("", student, number, label, part, *cell), cause)
+        return chosen
+
+    def _number(self, entry: Entry, earlier: dict[str, str]) -> str:
+        """A bank has no order, so its questions are numbered as the class meets each family."""
+        if not is_in_bank(entry):
+            return self._key.number(entry)
+        repeat = sum(self._key.entries[x]["family"] == entry["family"] for x in earlier.values())
+        numbers = self._bank_numbers
+        number = numbers.setdefault((entry["family"], repeat), str(len(numbers) + 1))
+        self._bank_paper.setdefault(number, Answered(entry, {}))
+        return number
+
+    def _attempts(self, student: str, labels: dict[str, str]) -> Iterator[Attempt]:
+        entries, sat = self._key.entries, self._cells[student]
+        met = entries[next(iter(labels.values()))]
+        paper = self._bank_paper if is_in_bank(met) else self._key.paper(student, met)
+        count = max((len(cells) for x in labels.values() for cells in sat[x].values()), default=0)
+        # An entry sheet has rows for everyone, so rows alone do not show that a student came.
+        is_made = bool(count or self._unmarked.get(student)) or is_in_bank(met)
+        for turn in range(max(count, 1)):
+            questions = paper | {
+                number: Answered(
+                    entries[label],
+                    {part: cells[: turn + 1][-1] for part, cells in sat[label].items() if cells},
+                )
+                for number, label in labels.items()
+            }
+            unmarked = (*self._unmarked.get(student, ()), *self._perhaps_theirs(questions))
+            yield Attempt(student, questions, is_made, unmarked)
+
+    def _perhaps_theirs(self, questions: dict[str, Answered]) -> Iterator[Remark]:
+        """Answers of no known student that would fill a blank on this paper."""
+        for number, (entry, cells) in questions.items() if self._unowned else ():
+            names = tuple(part["name"] for part in entry["parts"])
+            for label in ("", entry["label"].upper()):
+                for written, remark in self._unowned.get(label, {}).items():
+                    if (part := _part(names, written)) and part not in cells:
+                        issue = f"{remark.issue}, and the answer may be this student's"
+                        yield remark._replace(issue=issue, question=number, part=part)
+
+
+@cache
+def _part(names: tuple[str, ...], written: str) -> str | None:
+    try:
+        return name_of_part(names, written)
+    except InputError:
+        return None

@@ -1,130 +1,175 @@
-"""A Moodle quiz's Responses download: one row per attempt, with each gap as it was typed."""
+"""A Moodle quiz's Responses download: one row per attempt or try, with each gap as it was typed."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
+from itertools import pairwise
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.tables import Row
+from boostdrill.answer_keys.gradebook.moodle_gaps import answers_in, is_blank
 from boostdrill.answer_keys.gradebook.papers import (
     Answered,
     Attempt,
     Cell,
     Entry,
     Key,
+    MoodleGrade,
     Remark,
-    Responses,
+    is_in_bank,
 )
+from boostdrill.answer_keys.gradebook.students import Roll, Table, cell_at
 
-FIRST_RESPONSE = "response 1"
+# Moodle's words in English, German, French and Spanish.
+_QUESTION = re.compile(r"(?:question|frage|pregunta) (.+)")
+_RESPONSE = re.compile(r"(?:response|antwort|réponse|respuesta) (?!correct[ea] )(.+)")
+_STATUS = re.compile(r"status|state|état|statut|estado|estatus")
+_STARTED = re.compile(r"started|begonnen|commencé|comenzado")
+_FINISHED = re.compile(r"finished|submitted|beendet|terminée?|finalizado|", re.I)
+_MONTHS = (
+    "jan|jän|ene", "feb|fév", "mar|mär", "apr|avr|abr", "may|mai", "jun|juin", "jul|juil",
+    "aug|aoû|ago", "sep", "oct|okt", "nov", "dec|dez|déc|dic",
+)  # fmt: skip
 
-_GAP = re.compile(r"(?:^|;\s*)part (\d+):", re.I)
+_GRADE = re.compile(r"[^/]+/ ?(\d+(?:[.,](\d+))?)")
 _LABEL = re.compile(r"\b[A-Z][A-Z0-9]{5}\b", re.I)
-_TIME_FORMATS = ("%d %B %Y %I:%M %p", "%B %d %Y %I:%M %p", "%d %B %Y %H:%M", "%Y-%m-%d %H:%M:%S")
+_CLOCK = re.compile(r"(\d+):(\d\d)(?::\d\d)?\s*([ap](?=\.?\s?m))?")
 
 
-def read_moodle_download(header: Sequence[str], rows: Sequence[Row], key: Key) -> Responses:
-    if "question 1" not in header:
-        raise InputError(
-            "This Moodle download does not say which variant each student drew. In the quiz's "
-            'Responses report, tick "question text" under "Show the", and download it again.'
-        )
-    if "email address" not in header:
-        raise InputError('This Moodle download has no "Email address" column to know students by.')
-    if not key.is_bank:
-        raise InputError("This is a Moodle download, but the key is not that of a Moodle bank.")
-    slots = [int(name.split()[1]) for name in header if re.fullmatch(r"response \d+", name)]
-    dated, names, remarks = [], {}, []
-    for row in rows:
-        fields = defaultdict(str, zip(header, row.cells, strict=False))
-        student, status = fields["email address"].lower(), fields["status"] or fields["state"]
-        if not student or status.lower() not in ("finished", ""):
-            issue = (
-                f"not marked: the attempt is {status.lower()}"
-                if student
-                else "not marked: no email address"
+def is_moodle_header(header: Sequence[str]) -> bool:
+    """A title such as "Response sheet" has no other column, and no number."""
+    slots = [found[1] for found in map(_RESPONSE.fullmatch, header) if found]
+    has_question = any(found and found[1] in slots for found in map(_QUESTION.fullmatch, header))
+    return has_question or (len(header) > 1 and any(slot[0].isdigit() for slot in slots))
+
+
+def read_moodle_download(
+    table: Table, key: Key, roll: Roll, remarks: list[Remark]
+) -> list[Attempt]:
+    download = _Download(table, key, roll, remarks)
+    attempts = [attempt for tries in download.tries() if (attempt := download.attempt(tries))]
+    # Where a student's variant is unknown, another's stands in for its points.
+    quiz = {n: Answered(q.entry, {}) for a in attempts[::-1] for n, q in a.questions.items()}
+    return [attempt._replace(questions=quiz | attempt.questions) for attempt in attempts]
+
+
+class _Download:
+    def __init__(self, table: Table, key: Key, roll: Roll, remarks: list[Remark]) -> None:
+        self._table, self._key, self._roll, self._remarks = table, key, roll, remarks
+        self._slots = _slots(table.header)
+        if table.id_column is None:
+            raise InputError(
+                'This Moodle download has no "Email address" column to know students by. '
+                "Name another with --id-column."
             )
-            remarks.append(Remark(issue, student, row=row.number))
-            continue
-        names[student] = (
-            f"{fields['first name']} {fields['last name'] or fields['surname']}".strip()
+        if not any(map(is_in_bank, key.entries.values())):
+            raise InputError("This is a Moodle download, but the key is not that of a Moodle bank.")
+        self._status, self._started, self._grade = (
+            next((column for column, heading in enumerate(table.header) if matches(heading)), None)
+            for matches in (_STATUS.fullmatch, _STARTED.match, _GRADE.fullmatch)
         )
-        questions = {}
-        for slot in slots:
-            response = fields[f"response {slot}"]
-            labels = _LABEL.findall(fields[f"question {slot}"][:60])
-            entry = next(
-                (key.entries[word.upper()] for word in labels if word.upper() in key.entries), None
-            )
-            answers = _answers(entry, response) if entry else {}
-            if entry is None or answers is None:
+
+    def tries(self) -> Iterator[list[Row]]:
+        """Each attempt's rows. Of several tries, the first has the email and the last the status."""
+        tries: list[Row] = []
+        for row in self._table.rows:
+            if tries and not self._is_retry(row, tries[-1]):
+                yield tries
+                tries = []
+            tries.append(row)
+        if tries:
+            yield tries
+
+    def _is_retry(self, row: Row, before: Row) -> bool:
+        return (
+            self._status is not None
+            and not cell_at(before.cells, self._status)
+            and row.cells[0] == before.cells[0]
+            and cell_at(row.cells, self._started) == cell_at(before.cells, self._started)
+            and not any("@" in cell for cell in row.cells[: self._status])
+        )
+
+    def attempt(self, tries: Sequence[Row]) -> Attempt | None:
+        first, last, table = tries[0], tries[-1], self._table
+        place = Cell("", first.number, str(table.path))
+        student = self._roll.identify(table, first)
+        status, grade = cell_at(last.cells, self._status), self._moodle_grade(last)
+
+        def note(issue: str) -> None:
+            self._remarks.append(Remark(issue, student, "", "", "", *place))
+
+        if not student:
+            note("not marked: no student is named")
+            return None
+        if not (grade or _FINISHED.fullmatch(status)):
+            if not is_blank(status):
+                note(f"not marked: the attempt is {status.lower()}")
+            return Attempt(student, {}, is_made=False)
+        if self._status is not None and not status:
+            note('only the first of several tries is in this download; choose "Last try" for more')
+        questions, unmarked = {}, []
+        for slot, column in self._slots.items():
+            # A question with fewer tries than another has a dash in the later rows.
+            row = next((r for r in tries[::-1] if cell_at(r.cells, column).strip("'-")), first)
+            cell = Cell(cell_at(row.cells, column), row.number, place.file)
+            entry = self._entry(cell_at(first.cells, column - 1))
+            answers = answers_in(cell.text, entry) if entry else None
+            if entry:
+                cells = {name: cell._replace(text=text) for name, text in (answers or {}).items()}
+                questions[slot] = Answered(entry, cells)
+            if answers is None:
                 cause = "its gaps cannot be told apart" if entry else "the key has no such question"
                 label = entry["label"] if entry else ""
-                remarks.append(
-                    Remark(f"not marked: {cause}", student, slot, label, "", response, row.number)
+                self._remarks.append(
+                    Remark(f"not marked: {cause}", student, slot, label, "", *cell)
                 )
-            if entry:
-                cells = {name: Cell(text, row.number) for name, text in (answers or {}).items()}
-                questions[slot] = Answered(entry, cells)
-        dated.append(
-            (_time(fields["started"] or fields["started on"]), Attempt(student, questions))
-        )
-    if all(time for time, _ in dated):
-        dated.sort(key=lambda pair: pair[0] or datetime.min)
-    elif len(names) < len(dated):
-        remarks.append(
-            Remark("the start times cannot be read, so attempts count in the order of the rows")
-        )
-    return Responses([attempt for _, attempt in dated], names, remarks)
+                unmarked += [] if is_blank(cell.text) else self._remarks[-1:]
+        started = _time(cell_at(first.cells, self._started).lower())
+        return Attempt(student, questions, True, tuple(unmarked), started, grade, len(tries))
+
+    def _entry(self, question: str) -> Entry | None:
+        entries = (self._key.entries.get(word.upper()) for word in _LABEL.findall(question[:60]))
+        return next((entry for entry in entries if entry and is_in_bank(entry)), None)
+
+    def _moodle_grade(self, row: Row) -> MoodleGrade | None:
+        """Moodle writes the decimal mark of the language, and no thousands mark."""
+        heading = _GRADE.fullmatch(cell_at(self._table.header, self._grade))
+        grade = cell_at(row.cells, self._grade)
+        if not heading or not re.fullmatch(r"\d+([.,]\d+)?", grade):
+            return None
+        earned, most = (float(text.replace(",", ".")) for text in (grade, heading[1]))
+        rounding = 0.501 / 10 ** len(heading[2] or "")
+        return MoodleGrade(earned / most, rounding / most) if most else None
+
+
+def _slots(header: Sequence[str]) -> dict[str, int]:
+    """The column of each response, by the question's number, which a teacher may set freely."""
+    slots: dict[str, int] = {}
+    for column, (before, heading) in enumerate(pairwise(header), 1):
+        if response := _RESPONSE.fullmatch(heading):
+            if not _QUESTION.fullmatch(before):
+                raise InputError(
+                    "This Moodle download does not say which variant each student drew. In the "
+                    'quiz\'s Responses report, tick "question text" under "Show the", and download '
+                    "it again."
+                )
+            number = response[1]
+            slots[f"{number}-{len(slots) + 1}" if number in slots else number] = column
+    return slots
 
 
 def _time(text: str) -> datetime | None:
-    for spelling in _TIME_FORMATS:
-        with suppress(ValueError):
-            return datetime.strptime(text.replace(",", ""), spelling)
-    return None
-
-
-def _answers(entry: Entry, response: str) -> dict[str, str] | None:
-    """Each part's answer, put together from its gaps. Moodle escapes nothing, so this can fail."""
-    if response.strip("'") in ("", "-"):
-        return {}
-    _, *pieces = _GAP.split(response)
-    if pieces[::2] != [str(number) for number in range(1, len(entry["gaps"]) + 1)]:
+    """From `2 january 2027 2:12 pm`, `2. januar 2027 14:12`, `2 de enero de 2027 14:12` or ISO."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    clock, numbers = _CLOCK.search(text), re.findall(r"\d+", _CLOCK.sub("", text))
+    months = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b({month})", text)]
+    if not clock or len(numbers) != 2 or len(months) != 1:
         return None
-    by_part = defaultdict(list)
-    for gap, text in zip(entry["gaps"], pieces[1::2], strict=True):
-        by_part[gap["part"]].append((gap, text.strip()))
-    return {
-        part["name"]: _joined(part, by_part[part["name"]])
-        for part in entry["parts"]
-        if any(text for _, text in by_part[part["name"]])
-    }
-
-
-def _joined(part: Mapping[str, Any], gaps: Sequence[tuple[Mapping[str, Any], str]]) -> str:
-    first, text = gaps[0]
-    if first.get("options"):
-        ticked = text.split("; ") if part["kind"] == "choices" else [text]
-        return ", ".join(_option(first, shown) for shown in ticked)
-    if first.get("entry") is None:
-        return text
-    texts = [text for _, text in sorted(gaps, key=lambda pair: pair[0]["entry"])]
-    if part["kind"] == "expression":
-        return " + ".join(f"({text})*beta^{degree}" for degree, text in enumerate(texts))
-    if part["kind"] == "matrix":
-        width = len(texts) // (part["answer"].count("[") - 1)
-        return "; ".join(
-            f"[{'; '.join(texts[at : at + width])}]" for at in range(0, len(texts), width)
-        )
-    return f"({'; '.join(texts)})"
-
-
-def _option(gap: Mapping[str, Any], shown: str) -> str:
-    by_text = {"".join(text.casefold().split()): name for text, name in gap["options"].items()}
-    return str(by_text.get("".join(shown.casefold().split()), shown))
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    with suppress(ValueError, OverflowError):
+        return datetime(int(numbers[1]), months[0], int(numbers[0]), hour, int(clock[2]))
+    return None

@@ -1,19 +1,25 @@
-"""What a class's responses are read into, and what the key says about who sat what."""
+"""What a class's responses are read into, and what the keys say about who sat what."""
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from boostdrill.answer_keys.files.rosters import loose_id
+from boostdrill.answer_keys.errors import InputError
 
 Entry: TypeAlias = Mapping[str, Any]
 
+_SAME_QUESTION = ("family", "problem", "conventions", "student")
+
 
 class Cell(NamedTuple):
-    text: str
-    row: int
+    text: str = ""
+    row: int | str = ""
+    file: str = ""
 
 
 class Answered(NamedTuple):
@@ -23,52 +29,110 @@ class Answered(NamedTuple):
     cells: dict[str, Cell]
 
 
-class Attempt(NamedTuple):
-    student: str
-    questions: dict[int, Answered]
-    """By the question's number on the paper or in the quiz."""
-
-
 class Remark(NamedTuple):
     """A line of the review list."""
 
     issue: str
     student: str = ""
-    question: int | str = ""
+    question: str = ""
     label: str = ""
     part: str = ""
     answer: str = ""
     row: int | str = ""
+    file: str = ""
 
 
-class Responses(NamedTuple):
-    attempts: list[Attempt]
-    """Each student's, in the order in which they were made."""
-    names: dict[str, str]
-    remarks: list[Remark]
+class MoodleGrade(NamedTuple):
+    """Both are shares of the quiz's maximum."""
+
+    share: float
+    rounding: float
+
+
+class Attempt(NamedTuple):
+    student: str
+    questions: dict[str, Answered]
+    """All that count, answered or not, by their number on the paper or in the quiz: 1, 2a, 2b."""
+    is_made: bool = True
+    """False for the paper of a student who did not sit it."""
+    unmarked: tuple[Remark, ...] = ()
+    """Answers that cannot be marked. They keep the student's total out of the grade files."""
+    started: datetime | None = None
+    moodle_grade: MoodleGrade | None = None
+    tries: int = 1
+
+
+def question_order(number: str) -> list[str]:
+    """2a comes before 2b, and both before 10."""
+    return [piece.zfill(9) for piece in re.findall(r"\d+|\D+", number)]
 
 
 class Key:
-    def __init__(self, key: Mapping[str, Any]) -> None:
-        self.title: str = key.get("title") or ""
-        self.entries: dict[str, Entry] = {
-            entry["label"].upper(): entry for entry in key["questions"]
-        }
-        self.students: dict[str, Mapping[str, Any]] = {
-            s["id"]: s for s in key.get("students") or ()
-        }
-        for entry in key["questions"]:
-            if entry.get("student"):
-                self.students.setdefault(entry["student"], {})
-        self.is_bank = any("gaps" in entry for entry in key["questions"])
-        self._positions = {label: at for at, label in enumerate(self.entries, 1)}
-        spellings = Counter(map(loose_id, self.students))
-        self._by_spelling = {loose_id(s): s for s in self.students if spellings[loose_id(s)] == 1}
+    """One or more key files. Sets add up to one paper, and banks to one bank; exams stay apart."""
 
-    def number(self, entry: Entry) -> int:
+    def __init__(self, keys: Mapping[Path, Mapping[str, Any]]) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.students: dict[str, Mapping[str, Any]] = {}
+        self._paths: dict[str, Path] = {}
+        self._numbers: dict[str, str] = {}
+        self._papers: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
+        for path, key in keys.items():
+            for student in key.get("students") or ():
+                self.students.setdefault(student["id"], student)
+            for entry in key["questions"]:
+                self._add(entry, path)
+        titles = {key.get("title") or _name_of(path) for path, key in keys.items()}
+        self.title = " + ".join(sorted(titles))
+        # Canvas takes two columns with one heading for one assignment, and file names repeat.
+        untitled = [key["questions"][:1] for key in keys.values() if not key.get("title")]
+        labels = sorted(entry["label"] for first in untitled for entry in first)
+        self.grade_item = " ".join([self.title, *labels[:1]])
+
+    def _add(self, entry: Entry, path: Path) -> None:
+        label = entry["label"].upper()
+        if earlier := self.entries.get(label):
+            if any(earlier.get(field) != entry.get(field) for field in _SAME_QUESTION):
+                raise InputError(
+                    f"The label {label} is one question in {self._paths[label]} and another in "
+                    f"{path}. Mark them with two commands."
+                )
+            return
+        self.entries[label], self._paths[label] = entry, path
+        if entry.get("student"):
+            self.students.setdefault(entry["student"], {})
+        paper = self._papers[self.sitting(entry), _owner(entry)]
+        self._numbers[label] = str(entry.get("number") or len(paper) + 1)
+        paper.setdefault(self._numbers[label], entry)
+
+    def path(self, entry: Entry) -> Path:
+        return self._paths[entry["label"].upper()]
+
+    def number(self, entry: Entry) -> str:
         """A question's place on its paper."""
-        return int(entry.get("number") or self._positions[entry["label"].upper()])
+        return self._numbers[entry["label"].upper()]
 
-    def student(self, written: str) -> str | None:
-        """The roster's id, even where a spreadsheet has dropped its leading zeros."""
-        return written if written in self.students else self._by_spelling.get(loose_id(written))
+    def sitting(self, entry: Entry) -> str:
+        """What the question is a part of. A student's total comes from one sitting."""
+        if _owner(entry):
+            return f"the exam {self.path(entry)}"
+        return "a bank" if is_in_bank(entry) else "a problem set"
+
+    def paper(self, student: str, met: Entry) -> dict[str, Answered]:
+        """The blank paper of a student who met this question: their own, if they have one."""
+        sitting = self.sitting(met)
+        paper = self._papers.get((sitting, student)) or self._papers[sitting, _owner(met)]
+        return {number: Answered(entry, {}) for number, entry in paper.items()}
+
+
+def is_in_bank(entry: Entry) -> bool:
+    return "gaps" in entry
+
+
+def _owner(entry: Entry) -> str:
+    """The student or the version that an exam's question was printed for."""
+    return entry.get("student") or entry.get("paper") or ""
+
+
+def _name_of(path: Path) -> str:
+    """week3 for week3.key.json, and midterm for midterm/key.json."""
+    return re.sub(r"(^|\.)key(\.old-\d+)?$", "", path.stem) or path.absolute().parent.name

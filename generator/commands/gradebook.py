@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import html
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -11,19 +15,31 @@ from typing import Any
 
 from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.files.keys import load_key
+from boostdrill.answer_keys.files.rosters import some
 from boostdrill.answer_keys.files.writing import refuse_to_overwrite, safe_names, write_files
 from boostdrill.answer_keys.gradebook import analysis, exports
 from boostdrill.answer_keys.gradebook.overrides import COLUMNS as OVERRIDE_COLUMNS
 from boostdrill.answer_keys.gradebook.overrides import apply_overrides
-from boostdrill.answer_keys.gradebook.papers import Entry, Key
+from boostdrill.answer_keys.gradebook.papers import Entry, Key, Remark
 from boostdrill.answer_keys.gradebook.responses import read_responses
-from boostdrill.answer_keys.gradebook.results import Result, mark_class, to_review
+from boostdrill.answer_keys.gradebook.results import Result, mark_class
+from boostdrill.answer_keys.gradebook.review import to_review
 from boostdrill.answer_keys.grading import Grade
 from boostdrill.generator.engine.catalogue import own_families
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 from boostdrill.generator.words.wording import family_title
+
+# Whose feedback a page is: by the line that ends it, or in the heading of one from version 0.2.0.
+_SIGNATURE = "<!-- boostdrill feedback for {} -->\n"
+_OWNER = re.compile(rb"<!-- boostdrill feedback for (.*) -->|</bdi> (.*): <strong>[\d.]+ of ")
+_NEEDS_ATTENTION = {
+    "no grade": "Students with no grade in the grade files, as an answer could not be marked",
+    "lower than Moodle's grade": "Students with a lower grade than Moodle gave them",
+    "retries ignored": "Students whose retries cost nothing here",
+    "perhaps retries ignored": "Students whose right answers Moodle gave less, as after a retry",
+}
 
 
 @cache
@@ -34,13 +50,13 @@ def _html(markdown: str) -> str:
 class _Questions:
     """Each question of the key, rebuilt from its stored problem when it is first needed."""
 
-    def __init__(self, key_path: Path) -> None:
-        self._key_path = key_path
+    def __init__(self, key: Key) -> None:
+        self._key = key
         self._built: dict[str, Question] = {}
 
     def __call__(self, entry: Entry) -> Question:
         if entry["label"] not in self._built:
-            with at(str(self._key_path)):
+            with at(str(self._key.path(entry))):
                 self._built[entry["label"]] = Question.from_entry(entry)
         return self._built[entry["label"]]
 
@@ -64,50 +80,91 @@ def write_gradebook(
     progress: Callable[[Iterable[Result]], Iterable[Result]],
 ) -> list[str]:
     """Returns messages for the instructor."""
-    key_path, responses_path = inputs
     refuse_to_overwrite([output / "marks.csv"], force)
-    key, questions = Key(load_key(key_path)), _Questions(key_path)
-    responses = read_responses(responses_path, key)
+    key_paths, response_paths = _sorted_inputs(inputs)
+    key = Key({path: load_key(path) for path in key_paths})
+    questions = _Questions(key)
+    responses = read_responses(response_paths, key, id_column, encoding)
     remarks = list(responses.remarks)
-    results = list(progress(mark_class(key, responses, questions.grade, attempt, remarks)))
+    results = list(progress(mark_class(responses, questions.grade, attempt, remarks)))
     own_overrides = output / "overrides.csv"
     source = overrides or (own_overrides if own_overrides.exists() else None)
-    overridden = apply_overrides(source, key, results) if source else 0
-    present = [result for result in results if not result.is_absent]
-    if not present:
-        cause = f" Row {remarks[0].row} was {remarks[0].issue}." if responses.remarks else ""
-        raise InputError(f"{responses_path} holds no answer to a question of {key_path}.{cause}")
+    by_hand = apply_overrides(source, encoding, responses.roll, results, remarks) if source else 0
+    present = [result for result in results if result.parts and not result.is_absent]
+    if not present or not (responses.has_answers or any(result.has_grade for result in present)):
+        cause = next((f" Row {r.row} was {r.issue}." for r in remarks if _is_unmarked(r)), "")
+        raise InputError(
+            f"There is no answer in {', '.join(map(str, response_paths))} to a question of "
+            f"{', '.join(map(str, key_paths))}.{cause}"
+        )
+    grades = exports.GradeFiles(results, responses.roll.people, key.grade_item, out_of)
     remarks += to_review(results)
-    title = key.title or "Boosting exercises"
+    issue = f"not in moodle-grades.csv: no {grades.moodle_id} is known"
+    remarks += [Remark(issue, student) for student in grades.not_in_moodle]
+    absent = sum(result.is_absent for result in results)
     files = {
         output / "marks.csv": exports.marks_table(results),  # The first is the last to appear.
-        output / "moodle-grades.csv": exports.moodle_grades(key, results, title),
-        output / "canvas-grades.csv": exports.canvas_grades(key, results, title),
+        output / "moodle-grades.csv": grades.moodle(),
+        output / "canvas-grades.csv": grades.canvas(),
         output / "review.csv": exports.review_table(remarks),
-        output / "report.html": _report(title, present, len(results), len(remarks), questions),
+        output / "report.html": _report(key.title, present, absent, len(remarks), questions),
     }
     if not own_overrides.exists():
         files[own_overrides] = exports.csv_bytes([OVERRIDE_COLUMNS])
-    for result, name in zip(
-        present, safe_names([result.student for result in present]), strict=True
-    ):
-        files[output / "feedback" / f"{name}.html"] = _feedback(title, result, questions)
-    for given in (key_path, responses_path):
-        if given.resolve() in {path.resolve() for path in files if path.parent == output}:
+    replaced = {path.resolve() for path in files}
+    for given in filter(None, (*inputs, overrides)):
+        if given.resolve() in replaced:
             raise InputError(f"{given} would be replaced by the results. Choose another folder.")
-    write_files(files, force=force)
-    unmarked = sum(remark.issue.startswith("not marked") for remark in remarks)
+    for result, name in zip(present, safe_names(r.student for r in present), strict=True):
+        page = _feedback(key.title, result, questions) + _SIGNATURE.format(name).encode()
+        files[output / "feedback" / f"{name}.html"] = page
+    write_files(files, force=force, stale=_earlier_pages(output / "feedback", files))
     counts = {
         "Students marked": len(present),
-        "absent": len(results) - len(present),
-        "rows not marked": unmarked,
-        "marks set by hand": overridden,
+        "absent": absent,
+        "rows not marked": len({(r.file, r.row) for r in remarks if _is_unmarked(r)}),
+        "marks set by hand": by_hand,
         "lines to review": len(remarks),
     }
+    kinds = Counter(remark.issue.split(":")[0] for remark in remarks)
+    scale = f"out of {grades.out_of}" if out_of else "percentages, for a grade item out of 100"
     return [
+        *responses.messages,
         "; ".join(f"{what}: {count:,}" for what, count in counts.items()) + ".",
+        *(f"{words}: {kinds[kind]:,}." for kind, words in _NEEDS_ATTENTION.items() if kinds[kind]),
+        f"The grades in the column {grades.heading!r} of the grade files are {scale}."
+        + ("" if out_of else " --out-of N sets another maximum."),
+        f"In Moodle, map the students by {grades.moodle_id!r}."
+        + (f" Left out for lack of one: {some(left)}." if (left := grades.not_in_moodle) else ""),
         f"Wrote {output}. Start with report.html and review.csv.",
     ]
+
+
+def _sorted_inputs(inputs: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The keys are the .json files, or else the first file."""
+    paths = [*dict.fromkeys(inputs)]
+    keys = [path for path in paths if path.suffix.lower() == ".json"] or paths[:1]
+    if not (responses := [path for path in paths if path not in keys]):
+        raise InputError("Name a key and the responses, as in: gradebook key.json responses.csv")
+    return keys, responses
+
+
+def _is_unmarked(remark: Remark) -> bool:
+    return remark.issue.startswith("not marked")
+
+
+def _earlier_pages(folder: Path, new: Iterable[Path]) -> list[Path]:
+    """Feedback that an earlier run wrote. A copy under another name is the user's own."""
+    replaced, stale = {str(path).casefold(): path for path in new}, []
+    for page in sorted(folder.glob("*.html")):
+        with suppress(OSError):
+            twin = replaced.get(str(page).casefold())
+            if page.is_file() and not (twin and twin.exists() and twin.samefile(page)):
+                found = _OWNER.search(page.read_bytes())
+                owner = (found[1] or found[2] or b"").decode(errors="replace") if found else None
+                if owner and page.stem in (owner, *safe_names([html.unescape(owner)])):
+                    stale.append(page)
+    return stale
 
 
 def _feedback(title: str, result: Result, questions: _Questions) -> bytes:
@@ -153,13 +210,14 @@ def _options(question: Question) -> str:
 
 
 def _report(
-    title: str, present: Sequence[Result], enrolled: int, to_check: int, questions: _Questions
+    title: str, present: Sequence[Result], absent: int, to_check: int, questions: _Questions
 ) -> bytes:
     totals = [result.total for result in present]
     values = {
         "title": title,
         "present": len(present),
-        "absent": enrolled - len(present),
+        "absent": absent,
+        "incomplete": sum(bool(result.unmarked) for result in present),
         "to_check": to_check,
         "most": max(result.most for result in present),
         "mean": fmean(totals),

@@ -1,0 +1,76 @@
+"""What the instructor should look at before the marks go out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from statistics import fmean
+
+from boostdrill.answer_keys.gradebook.papers import Remark
+from boostdrill.answer_keys.gradebook.results import Marked, Result
+from boostdrill.answer_keys.policy import Verdict
+
+GROUPED_NUMBER = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
+"""The mark in it could be one of thousands or of decimals."""
+
+# Days since 1900 for the years 2000 to 2099, which is what a spreadsheet makes of `1/6`.
+_DATE_SERIALS = range(36_526, 73_051)
+
+
+def to_review(results: Iterable[Result]) -> Iterator[Remark]:
+    for result in results:
+        if result.is_absent:
+            yield Remark("absent: no answers", result.student)
+        elif unmarked := result.unmarked:
+            cause = unmarked[0].issue.removeprefix("not marked: ")
+            yield unmarked[0]._replace(issue=f"no grade: {cause}", student=result.student)
+        else:
+            yield from (Remark(issue, result.student) for issue in _against_moodle(result))
+        for part in result.parts:
+            if part.override is None and (issue := _doubt(part)):
+                label = part.entry["label"]
+                yield Remark(issue, result.student, part.question, label, part.part, *part.cell)
+
+
+def _against_moodle(result: Result) -> Iterator[str]:
+    if result.attempt.tries > 1:
+        yield (
+            f"retries ignored: the last of {result.attempt.tries} tries is marked, "
+            "without Moodle's penalty"
+        )
+    if not (moodle := result.attempt.moodle_grade) or not result.parts:
+        return
+    both = f"{result.share:.1%} here and {moodle.share:.1%} in Moodle"
+    if result.share < moodle.share - moodle.rounding:
+        yield (
+            f"lower than Moodle's grade: {both}, which has its own weights for questions, "
+            "and gives shares for some boxes and ticks"
+        )
+    # The download does not show a "Last try" to be a retry, but Moodle's penalty does.
+    right = fmean(
+        fmean(part.mark.verdict is Verdict.CORRECT for part in parts)
+        for _, parts in groupby(result.parts, key=lambda part: part.question)
+    )
+    if result.attempt.tries == 1 and moodle.share < right - moodle.rounding:
+        yield (
+            f"perhaps retries ignored: {both}, which gave right answers less than full marks, "
+            "for retries, for their spelling or by its weights"
+        )
+
+
+def _doubt(part: Marked) -> str | None:
+    verdict = part.mark.verdict
+    if verdict is Verdict.INVALID:
+        return f"invalid: {part.mark.reason}"
+    if grouped := GROUPED_NUMBER.fullmatch(part.typed):
+        # A point marks decimals, unless the digits without it are the key.
+        key = next(p["answer"] for p in part.entry["parts"] if p["name"] == part.part)
+        if grouped[1] == "," or part.typed.replace(".", "") == key:
+            return f"thousands or decimals: read as {part.mark.read_as}, and marked {verdict}"
+    if verdict is Verdict.IMPRECISE:
+        return "imprecise: close, but rounded too far or too early"
+    is_serial = re.fullmatch(r"[0-9]{5}", part.typed) and int(part.typed) in _DATE_SERIALS
+    if is_serial and verdict is Verdict.WRONG:
+        return "perhaps a date: a spreadsheet may have turned a fraction into this number"
+    return None
