@@ -35,6 +35,8 @@ def test_printing(printed, expected):
         (r"1 / \frac{1}{2}", "1/(1/2)"),
         (r"\left(-\tfrac{1}{2}, -1\right)^2", "(−1/2, −1)²"),
         (r"\frac{1}{2} \beta^2 - h_1", "(1/2)β² − h₁"),
+        (r"2 \binom{n}{k} \sqrt[3]{x}", "2(n choose k)x^(1/3)"),
+        (r"\underbrace{a + b}_{c} \text{5\% of}", "(a + b)_c 5% of"),
         (r"\frac{2}{3} \sqrt{2}", "(2/3)√2"),
         (r"\begin{pmatrix} 1 & -2 \\ 3 & 4 \end{pmatrix}", "(1, −2; 3, 4)"),
     ],

@@ -14,6 +14,7 @@ from boostdrill.generator.words.templating import render
 
 # A browser would start a line with the comma that follows a formula.
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")
+_NEEDS_STYLE = re.compile("<(?:img|blockquote|pre|a)[ >]")
 
 
 @lru_cache(maxsize=512)
@@ -22,7 +23,14 @@ def _to_html(markdown: str) -> str:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    values = layout_values(sheet, _to_html, solutions)
+    texts: list[str] = []
+
+    def convert(markdown: str) -> str:
+        texts.append(_to_html(markdown))
+        return texts[-1]
+
+    values = layout_values(sheet, convert, solutions)
+    values["has_own_blocks"] = any(map(_NEEDS_STYLE.search, texts))
     svg = svg_figures(values["questions"])
     values["svg"] = lambda figure: b64encode(svg(figure)).decode()
     return {path: render("layouts/sheet.html.j2", values).encode()}

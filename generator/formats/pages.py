@@ -10,14 +10,16 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from zlib import crc32
 
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.parts import Part
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
+from boostdrill.generator.words.images import Picture
 
 if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
-_LINES_THAT_FIT = 28
+_LINES_THAT_FIT, _SOURCE_LINES_THAT_FIT = 28, 36
 _SHORT_OPTION = 28
 
 
@@ -26,6 +28,8 @@ class PartView(NamedTuple):
     name: str
     points: str
     prompt: str
+    is_long: bool
+    """The prompt may need more than a page, so a layout must let it break."""
     form: str
     options: list[tuple[str, str]]
     """Name and statement, for options that are more than a name."""
@@ -59,10 +63,27 @@ def points_text(points: float) -> str:
     return f"{round(points, 2):g}"
 
 
+def _is_long(markdown: str) -> bool:
+    return (
+        markdown.count("|\n") + len(markdown) / 120 > _LINES_THAT_FIT
+        or markdown.count("\n") + 20 * markdown.count("![") > _SOURCE_LINES_THAT_FIT
+    )
+
+
 def question_views(
     sheet: Sheet, convert: Callable[[str], str], solutions: bool
 ) -> list[QuestionView]:
     """Without `solutions` the views hold no answer, so no layout can print one."""
+    try:
+        return _views(sheet, convert, solutions)
+    except InputError:
+        for number, question in enumerate(sheet.questions, 1):  # Find the one at fault.
+            with at(f"Question {number} ({question.words.title})"):
+                _views(sheet._replace(questions=[question]), convert, solutions)
+        raise
+
+
+def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list[QuestionView]:
     # One kind of work at a time is a tenth quicker, as the processor's caches stay warm.
     stems = list(map(convert, [question.words.stem for question in sheet.questions]))
     worked = list(map(convert, [q.words.solution if solutions else "" for q in sheet.questions]))
@@ -82,7 +103,7 @@ def question_views(
                 code=question.code if sheet.codes or solutions else None,
                 points=points_text(sheet.worth(index)),
                 stem=stems[index],
-                is_long=words.stem.count("|\n") + len(words.stem) / 120 > _LINES_THAT_FIT,
+                is_long=_is_long(words.stem),
                 precision=convert(words.precision),
                 parts=parts,
                 solution=worked[index],
@@ -109,11 +130,13 @@ def _part_view(
             explained.add(name)
             mistakes.append((name, convert(words.value(value)), convert(words.feedback(name))))
     statements = [(option, words.option(part, option)) for option in part.options]
+    prompt = words.prompt(part)
     return PartView(
         letter=letter,
         name=part.name,
         points=points_text(share * part.points),
-        prompt=convert(words.prompt(part)),
+        prompt=convert(prompt),
+        is_long=_is_long(prompt),
         form=convert(words.form(part)),
         options=[(convert(words.value(name)), convert(text)) for name, text in statements if text],
         short_options=all(len(text) <= _SHORT_OPTION for _, text in statements),
@@ -121,6 +144,11 @@ def _part_view(
         answer=convert(words.value(part.answer)) if explained is not None else "",
         mistakes=mistakes,
     )
+
+
+def pieces_to_break(address: str) -> list[str]:
+    """An address has no spaces, so a line may end after any of these pieces."""
+    return re.findall(r"[^/&?]{1,20}[/&?]*|[/&?]+", address)
 
 
 def own_text(sheet: Sheet) -> str:
@@ -166,13 +194,20 @@ class FigureFiles:
         self._folder = document.with_name(f"{safe}-figures")
         self._kind = kind
         self._figures: dict[Path, Figure] = {}
+        self._pictures: dict[Picture, Path] = {}
 
     def __call__(self, figure: Figure) -> str:
         name = f"{len(self._figures) + 1}.{self._kind}"
         self._figures[self._folder / name] = figure
         return f"{self._folder.name}/{name}"
 
+    def picture(self, picture: Picture) -> str:
+        """The path for an image that a text holds."""
+        name = f"image-{len(self._pictures) + 1}.{picture.kind}"
+        return f"{self._folder.name}/{self._pictures.setdefault(picture, self._folder / name).name}"
+
     @property
     def files(self) -> dict[Path, bytes]:
         drawings = _images(list(self._figures.values()), self._kind)
-        return dict(zip(self._figures, drawings, strict=True))
+        held = {path: picture.data for picture, path in self._pictures.items()}
+        return dict(zip(self._figures, drawings, strict=True)) | held

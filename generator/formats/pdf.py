@@ -6,18 +6,21 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
+from string import punctuation
 from typing import Literal
+from urllib.parse import quote
 
 import typst
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import layout_values, own_text, svg_figures
+from boostdrill.generator.formats.pages import layout_values, own_text, pieces_to_break, svg_figures
 from boostdrill.generator.formats.typst_math import string, text_ems, typst_math
+from boostdrill.generator.words.images import TALLEST_POINTS, WIDEST_POINTS, Picture
 from boostdrill.generator.words.markup import convert
 from boostdrill.generator.words.templating import render
 
-_MOST_TAGGED = 50
+_MOST_TAGGED, _CODE_COLUMNS = 50, 80
 _LAYOUT = "layouts/sheet.typ.j2"
 _TEXT_FONTS, _MATH_FONT = '"New Computer Modern", "Libertinus Serif",', '"New Computer Modern Math"'
 _FIRST_SYMBOL = "\u2000"
@@ -25,7 +28,7 @@ _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWID
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _FORMULA_OR_TEXT = re.compile(r'\$(.+?)\$|#(?:raw\()?"(.*?)"\)?;')
 _BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
-_TALL = re.compile(r"mat\(|display\(|frac\([^$]*frac\(")
+_TALL = re.compile(r"mat\(|display\(|image\.with\(|frac\([^$]*frac\(")
 _BEYOND_LATIN = re.compile("[^\0-\u017f]")
 _SURELY_FITS_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 9, 1.1
 
@@ -42,7 +45,23 @@ def _between_commas(tex: str) -> list[str]:
     return pieces if is_whole and not re.search(r"\\(begin|left|right)\b", "".join(pieces)) else []
 
 
+def _svg(image: Picture) -> str:
+    """Typst reads no base64, but an SVG does, and so the source needs no file beside it."""
+    if image.kind != "svg":
+        size = 'width="{:.2f}pt" height="{:.2f}pt"'.format(*image.size)
+        inner = f'<image width="100%" height="100%" href="{image.uri}"/>'
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{inner}</svg>'
+    if b"foreignObject" in image.data:
+        raise InputError("A PDF cannot show the HTML inside this SVG. Save the image as a PNG.")
+    return image.data.decode("utf-8-sig")
+
+
 class _Typst:
+    """Beyond the first layouts' helpers it calls only Typst itself, so copied layouts work."""
+
+    line_break = "#linebreak();"
+    rule = "#line(length: 100%, stroke: 0.4pt)"
+
     def __init__(self) -> None:
         self._ems: dict[str, float] = {}
 
@@ -70,8 +89,34 @@ class _Typst:
     def heading(self, inner: str) -> str:
         return f"#subhead[{inner}]"
 
-    def items(self, items: list[str], numbered: bool) -> str:
-        return f"#{'enum' if numbered else 'list'}{''.join(f'[{item}]' for item in items)}"
+    def link(self, inner: str, target: str) -> str:
+        return f"#link({string(quote(target, safe=punctuation))})[{inner}];"
+
+    def address(self, target: str) -> str:
+        return "#h(0pt);".join(map(self.code, pieces_to_break(target)))
+
+    def image(self, image: Picture, alt: str) -> str:
+        fit = f"calc.min(1, {WIDEST_POINTS}pt / size.width, {TALLEST_POINTS}pt / size.height)"
+        return (
+            f'#align(center, context {{ let shown = image.with(bytes({string(_svg(image))}), format: "svg", '
+            f"alt: {string(alt)}); let size = measure(shown()); shown(width: size.width * {fit}) }});"
+        )
+
+    def quote(self, inner: str) -> str:
+        return f"#block(inset: (left: 1em, y: 0.3em), stroke: (left: 1pt + gray))[{inner}]"
+
+    def code_block(self, text: str) -> str:
+        # Typst breaks a line only at a space, and would run off the page.
+        lines = [
+            line[at : at + _CODE_COLUMNS]
+            for line in text.split("\n")
+            for at in range(0, len(line) or 1, _CODE_COLUMNS)
+        ]
+        return f"#pad(left: 1em, raw(block: true, {string(chr(10).join(lines))}))"
+
+    def items(self, items: list[str], start: int | None) -> str:
+        call = {None: "list", 1: "enum"}.get(start, f"enum(start: {start})")
+        return f"#{call}{''.join(f'[{item}]' for item in items)}"
 
     def table(self, rows: list[list[str]], alignments: list[str]) -> str:
         cells = ", ".join([f"[{cell}]" for row in rows for cell in row])
@@ -81,6 +126,8 @@ class _Typst:
         return _fitted(f"datatable(({', '.join(alignments)},), {cells}{height})", ems)
 
     def _cell_ems(self, cell: str) -> float:
+        if "image.with(" in cell:
+            return _SURELY_FITS_EMS
         pieces = _FORMULA_OR_TEXT.findall(cell)
         return sum([self._ems.get(formula) or text_ems(formula + text) for formula, text in pieces])
 

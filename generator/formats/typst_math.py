@@ -19,13 +19,26 @@ _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉\u2063"
 _ELLIPSIS = re.compile(r"(?:<mo[^>]*>\.</mo>){3}")
 _DECIMAL = re.compile(r"\d+(\.\d+)?")
-_LENGTH = re.compile(r"-?[\d.]+(?:em|pt|mm|cm|in)")
+_LENGTH = re.compile(r"-?[\d.]+(?:r?em|pt|mm|cm|in)")
 _ACCENTS = {
-    "ˆ": "hat", "\u0302": "hat", "¯": "macron", "˜": "tilde", "\u0303": "tilde", "˙": "dot",
+    "ˆ": "hat", "¯": "macron", "˜": "tilde", "\u0303": "tilde", "˙": "dot",
     "→": "arrow", "\u20d7": "arrow", "\u0332": "overline", "‾": "overline", "⏞": "overbrace",
+    "¨": "dot.double", "ˇ": "caron", "˘": "breve", "´": "acute", "`": "grave", "˚": "circle",
+    "~": "tilde", "←": "arrow.l", "\u030c": "caron", "ˊ": "acute", "ˋ": "grave",
 }  # fmt: skip
 _UNDER_ACCENTS = {"\u0332": "underline", "_": "underline", "⏟": "underbrace"}
 _SPACED_EMS = dict.fromkeys("+−±×∗=<>≤≥≈≠∈→∑", 1.35)
+_TEXT_STYLES = {
+    "b": "bold", "i": "italic", "em": "italic", "code": "mono",
+    "math-core-serif-font": "upright", "math-core-sans-serif-font": "sans",
+}  # fmt: skip
+_ENCLOSURES = {
+    "box": "#box(stroke: 0.4pt, inset: 3pt, baseline: 3pt, ${}$);",
+    "updiagonalstrike": "cancel({})",
+    "downdiagonalstrike": "cancel({}, inverted: #true)",
+    "updiagonalstrike downdiagonalstrike": "cancel({}, cross: #true)",
+}
+_COLOUR = re.compile(r"(?<![\w-])color: ?(#\w{6})")
 _CLASSES = {"prefix": "opening", "postfix": "closing"}
 
 
@@ -46,10 +59,10 @@ def typst_math(tex: str, display: bool = False) -> Formula:
     root = fromstring(_ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display)))
     try:
         if len(root) == 1 and _is_aligned(root[0]):
-            return Formula(" \\ ".join(["&".join(map(_row, row)) for row in root[0]]), _ems(root))
+            return Formula(" \\ ".join([_aligned(row, _row) for row in root[0]]), _ems(root))
         return Formula(_row(root), _ems(root))
     except KeyError as error:
-        raise InputError(f"A template's formula cannot be typeset in a PDF: {tex}") from error
+        raise InputError(f"A PDF cannot show the {error} of the formula {tex}") from error
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +74,7 @@ def _ems(node: Element) -> float:
     if text := node.text:
         is_spaced = text in _SPACED_EMS and node.tag == "mo" and node.get("lspace") != "0"
         return _SPACED_EMS[text] if is_spaced else text_ems(text)
-    if node.tag == "mtable":
+    if node.tag == "mtable" and len(node):
         columns = zip_longest(*[map(_ems, row) for row in node], fillvalue=0.0)
         return sum([max(column) + 1 for column in columns])
     if node.tag == "mspace":
@@ -88,12 +101,12 @@ def _symbols(text: str) -> str:
 
 
 def _space(width: str) -> str:
-    return f"#h({length[0]});" if (length := _LENGTH.search(width)) else ""
+    return f"#h({length[0].replace('rem', 'em')});" if (length := _LENGTH.search(width)) else ""
 
 
 def _identifier(node: Element) -> str:
-    text = (node.text or "").replace("\ufe00", "")
-    if len(text) > 1 and text.isascii():
+    text = (node.text or "").replace("\ufe00", "").replace("\ufe01", "")
+    if len(text) > 1 and "".join(text.split()).isascii():  # As in "arg min", with a thin space.
         return string(text)
     return f"upright({_symbols(text)})" if node.get("mathvariant") == "normal" else _symbols(text)
 
@@ -112,6 +125,8 @@ def _operator(node: Element) -> str:
     symbol = _symbols(text)
     if size := node.get("minsize"):
         return f"lr({symbol}, size: #{size})"
+    if node.get("stretchy") == "true" and text in _FENCES:
+        return f"mid({symbol})"
     if text in "|‖":
         return f'class("{_CLASSES.get(node.get("form", ""), "normal")}", {symbol})'
     is_tight = node.get("rspace") == "0" and (text == "," or node.get("lspace") == "0")
@@ -120,8 +135,10 @@ def _operator(node: Element) -> str:
 
 def _text(node: Element) -> str:
     text = string("".join(node.itertext()))
-    styles = {"b": "bold", "i": "italic", "code": "mono"}
-    return f"{styles[node[0].tag]}({text})" if len(node) else text
+    for style in list(node.iter())[1:]:
+        name = _TEXT_STYLES[style.get("class", style.tag)]
+        text = f"{name}({text})"
+    return text
 
 
 def _stretches(node: Element) -> bool:
@@ -133,18 +150,21 @@ def _group(node: Element) -> str:
     if len(node) < 3 or not (_stretches(node[0]) and _stretches(node[-1])):
         return _row(node)
     left, right = (_symbols((end.text or "").strip(_INVISIBLE)) for end in (node[0], node[-1]))
+    left = left or "#box();"  # Else a bracket that starts the content would be the one to grow.
     return f"lr({_GLUE.join(filter(None, [left, _row(node[1:-1]), right]))})"
 
 
 def _styled(node: Element, inner: str) -> str:
     style = {"true": "display", "false": "inline"}.get(node.get("displaystyle", ""))
+    if inner and (colour := _COLOUR.search(node.get("style", ""))):
+        inner = f'#text(fill: rgb("{colour[1]}"), ${inner}$);'
     return f"{style}({inner})" if style and inner else inner
 
 
 def _fraction(node: Element) -> str:
     top, bottom = map(_argument, node)
     if node.get("linethickness") == "0":
-        return f"vec(delim: #none, {top}, {bottom})"
+        return _styled(node, f"vec(delim: #none, {top}, {bottom})")
     return _styled(node, f"frac({top}, {bottom})")
 
 
@@ -159,6 +179,8 @@ def _scripts(*places: str, stacked: bool = False) -> Callable[[Element], str]:
         if places == ("t",) and mark and not mark.strip("′″‴"):
             primes = sum("′″‴".index(prime) + 1 for prime in mark)
             return f"attach({body}, tr: primes(#{primes}))"
+        if stacked and base.tag == "mo" and base.text in ("→", "←"):
+            body = f"stretch({body})"
         # A sum's limits move beside it in a line of text, which Typst sees to.
         if base.text not in ("∑", "∏") and (stacked or base.tag == "mo"):
             body = f"{'limits' if stacked else 'scripts'}({body})"
@@ -168,18 +190,71 @@ def _scripts(*places: str, stacked: bool = False) -> Callable[[Element], str]:
     return attach
 
 
+def _side(cell: Element) -> str:
+    found = re.search(r"text-align: (\w+)", cell.get("style", ""))
+    return found[1] if found else "center"
+
+
+def _is_margin(cell: Element) -> bool:
+    """The cells on both sides of a numbered equation; the right one holds the number."""
+    return "width: 50%" in cell.get("style", "")
+
+
 def _is_aligned(node: Element) -> bool:
-    return node.tag == "mtable" and node.get("displaystyle") == "true"
+    is_displayed = node.tag == "mtable" and node.get("displaystyle") == "true" and len(node) > 0
+    return is_displayed and "padding-left:1em" not in node[0][-1].get("style", "")
+
+
+def _aligned(row: Element, write: Callable[[Element], str]) -> str:
+    cells = [write(cell) for cell in row if not _is_margin(cell)]
+    cells = [f"#h(2em);{c}" if at and at % 2 == 0 else c for at, c in enumerate(cells)]
+    number = _row(row[-1]) if _is_margin(row[-1]) else ""
+    gap = "&&" if len(cells) == 2 else ""
+    return "&".join(cells) + (f"{gap}#h(2em);{number}" if number else "")
 
 
 def _table(node: Element) -> str:
     if _is_aligned(node):
-        rows = ["&".join([f"display({_argument(cell)})" for cell in row]) for row in node]
+        rows = [_aligned(row, lambda cell: f"display({_argument(cell)})") for row in node]
         return f"mat(delim: #none, row-gap: #0.6em, {'; '.join(rows)})"
-    side = re.search(r"text-align: (\w+)", node[0][0].get("style", ""))
-    rows = [", ".join(map(_argument, row)) for row in node]
-    settings = f"align: #{side[1] if side else 'center'}, column-gap: #1em, row-gap: #0.35em"
-    return f"mat(delim: #none, {settings}, {'; '.join(rows)})"
+    sides = {_side(cell) for row in node for cell in row}
+    side = sides.pop() if len(sides) == 1 else "center"
+    shape = "display({})" if node.get("displaystyle") == "true" else "{}"
+    # An alignment point pulls a cell to one side, where the columns differ.
+    pulled = {"left": f"&{shape}", "right": f"{shape}&", "center": shape, side: shape}
+    rows = [", ".join([pulled[_side(c)].format(_argument(c)) for c in row]) for row in node]
+    gaps = (
+        "row-gap: #0.1em"
+        if node.get("scriptlevel") == "1"
+        else "column-gap: #1em, row-gap: #0.35em"
+    )
+    return f"mat(delim: #none, align: #{side}, {gaps}, {_rules(node)}{'; '.join(rows)})"
+
+
+def _rules(table: Element) -> str:
+    """The lines that an array draws between its rows and columns."""
+    lines: dict[str, set[int]] = {"hline": set(), "vline": set()}
+    for down, row in enumerate(table):
+        for across, cell in enumerate(row):
+            borders = re.findall(r"border-(\w+):", cell.get("style", "") + row.get("style", ""))
+            for border in borders + re.findall(r"border-(\w+):", table.get("style", "")):
+                is_own = border in borders
+                if border in ("top", "bottom"):
+                    lines["hline"].add(
+                        (down + 1 if is_own else len(table))
+                        if border == "bottom"
+                        else down * is_own
+                    )
+                else:
+                    lines["vline"].add(
+                        (across + 1 if is_own else len(table[0]))
+                        if border == "right"
+                        else across * is_own
+                    )
+    listed = [
+        f"{name}: ({''.join(f'{n},' for n in sorted(at))})" for name, at in lines.items() if at
+    ]
+    return f"augment: #({', '.join(listed)}), " if listed else ""
 
 
 _ELEMENTS: dict[str, Callable[[Element], str]] = {
@@ -190,7 +265,9 @@ _ELEMENTS: dict[str, Callable[[Element], str]] = {
     "mspace": lambda node: _space(node.get("width") or node.get("style", "")),
     "mrow": lambda node: _styled(node, _group(node)),
     "mstyle": lambda node: _styled(node, _row(node)),
-    "mpadded": _row,
+    "mpadded": lambda node: (
+        f"#box(width: 0pt, ${_row(node)}$);" if node.get("width") == "0" else _row(node)
+    ),
     "mtd": _row,
     "mfrac": _fraction,
     "msqrt": lambda node: f"sqrt({_row(node)})",
@@ -203,5 +280,5 @@ _ELEMENTS: dict[str, Callable[[Element], str]] = {
     "munderover": _scripts("b", "t", stacked=True),
     "mtable": _table,
     "mphantom": lambda node: f"#hide(${_row(node)}$);",
-    "menclose": lambda node: f"#box(stroke: 0.4pt, inset: 3pt, baseline: 3pt, ${_row(node)}$);",
+    "menclose": lambda node: _ENCLOSURES[node.get("notation", "")].format(_row(node)),
 }

@@ -8,6 +8,7 @@ import unicodedata
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
+from boostdrill.generator.words.images import Picture
 from boostdrill.generator.words.markup import convert, mathml
 
 _RAISED = dict(zip("0123456789+−()nmiT⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵐⁱᵀᵀ′*", strict=True))
@@ -18,6 +19,9 @@ _ACCENTS = {
     "^": "\u0302",
     "¯": "\u0304",
     "‾": "\u0304",
+    "\u0332": "\u0304",
+    "˙": "\u0307",
+    "¨": "\u0308",
     "˜": "\u0303",
     "~": "\u0303",
 }
@@ -37,8 +41,14 @@ def plain_math(tex: str) -> str:
 def _linear(node: Element) -> str:
     if node.tag == "mtable":
         return _table(node)
-    if node.tag == "mspace":
+    if node.tag in ("mspace", "mphantom"):
         return " "
+    if node.tag == "mroot":
+        return f"{_grouped(_linear(node[0]).strip())}^(1/{_grouped(_linear(node[1]).strip())})"
+    if node.get("linethickness") == "0":
+        return " choose ".join([_grouped(_linear(child).strip()) for child in node])
+    if "strike" in node.get("notation", ""):
+        return f" cancel({''.join(map(_linear, node))})"
     if not len(node):
         text = _INVISIBLE.sub("", node.text or "")
         if node.tag == "mi":
@@ -46,7 +56,10 @@ def _linear(node: Element) -> str:
         return text
     if node.tag in ("mfrac", "msqrt", "msub", "msup", "msubsup", "munder", "mover", "munderover"):
         pieces = [_linear(child).strip() for child in node]
-        if node[0].tag == "mfrac" and node.tag == "msup":
+        if pieces[-1] in ("⏟", "⏞"):
+            return f"({pieces[0]})"
+        is_accented = "accent" in node.attrib and node[0].tag == "mrow" and len(pieces[0]) > 3
+        if is_accented or (node[0].tag == "mfrac" and node.tag == "msup"):
             pieces[0] = f"({pieces[0]})"
         return _layout(node.tag, pieces)
     text, pieces = "", [_linear(child) for child in node]
@@ -58,7 +71,11 @@ def _linear(node: Element) -> str:
             piece = piece if is_sign else f" {piece} "
         elif child.tag == "mo" and piece in (",", ";", ":"):
             piece += " "
-        elif child.tag == "mfrac" and (_is_factor(before, "/)") or _is_factor(after, "([∑‖√/")):
+        elif (
+            child.tag == "mfrac"
+            and "linethickness" not in child.attrib
+            and (_is_factor(before, "/)") or _is_factor(after, "([∑‖√/"))
+        ):
             piece = f"({piece})"
         text += piece
     return text
@@ -107,10 +124,12 @@ def _table(node: Element) -> str:
 
 
 class _Plain:
+    line_break, rule = "\n", "─" * 20
+
     def text(self, text: str) -> str:
         return text
 
-    code = heading = text
+    code = heading = address = text
 
     def math(self, tex: str, display: bool) -> str:
         text = plain_math(tex)
@@ -121,9 +140,23 @@ class _Plain:
     def emphasis(self, inner: str, strong: bool) -> str:
         return inner
 
-    def items(self, items: list[str], numbered: bool) -> str:
+    def link(self, inner: str, target: str) -> str:
+        return inner
+
+    def image(self, image: Picture, alt: str) -> str:
+        return f"[Image, not shown here{': ' if alt else ''}{alt}]"
+
+    def quote(self, inner: str) -> str:
+        return "\n".join([f"> {line}".rstrip() for line in inner.split("\n")])
+
+    def code_block(self, text: str) -> str:
+        return textwrap.indent(text, "    ")
+
+    def items(self, items: list[str], start: int | None) -> str:
+        marks = ["- " if start is None else f"{start + i}. " for i in range(len(items))]
         return "\n".join(
-            f"{f'{i}.' if numbered else '-'} {item}" for i, item in enumerate(items, 1)
+            mark + textwrap.indent(item, " " * len(mark))[len(mark) :]
+            for mark, item in zip(marks, items, strict=True)
         )
 
     def table(self, rows: list[list[str]], alignments: list[str]) -> str:
@@ -139,15 +172,19 @@ class _Plain:
         return "\n".join(f"    {line.rstrip()}" for line in lines)
 
 
+def _wrapped(line: str, width: int) -> str:
+    margin = line[: len(line) - len(line.lstrip("> "))]
+    if "    " in margin:
+        return line
+    return textwrap.fill(
+        line, width, subsequent_indent=margin, break_on_hyphens=False, break_long_words=False
+    )
+
+
 @lru_cache(maxsize=1024)
 def to_plain(markdown: str, width: int | None = None) -> str:
-    """Paragraphs are wrapped at `width`; tables and displayed formulas never are."""
+    """Paragraphs are wrapped at `width`; tables, code and displayed formulas never are."""
     lines = convert(markdown, _Plain()).splitlines()
     if width:
-        lines = [
-            line
-            if line.startswith("    ")
-            else textwrap.fill(line, width, break_on_hyphens=False, break_long_words=False)
-            for line in lines
-        ]
+        lines = [_wrapped(line, width) for line in lines]
     return "\n".join(lines).replace(_UNBREAKABLE, " ")

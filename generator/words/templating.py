@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 
-from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.generator import notation
 
 PACKAGED = Path(__file__).parents[2] / "templates"
@@ -112,7 +112,8 @@ def render(
             else {**environment().globals, **values}
         )
         context = Context(environment(), seen, name, source.blocks)  # type: ignore[arg-type]
-        return "".join(source.blocks[block](context)).strip()
+        text = "".join(source.blocks[block](context)).strip()
+        return _with_images(text, source, block) if "![" in text else text
     except InputError:
         raise
     except Exception as error:
@@ -136,6 +137,14 @@ class _Watched(Mapping[str, Any]):
     def copy(self) -> dict[str, Any]:
         """Jinja copies a context to report a fault in it."""
         return dict(self)
+
+
+def _with_images(markdown: str, source: jinja2.Template, block: str) -> str:
+    """An image's path starts from the folder of its template."""
+    from boostdrill.generator.words.images import embed_images
+
+    with at(f"{source.filename}, block {block}"):
+        return embed_images(markdown, Path(source.filename or "").parent)
 
 
 def _located(error: Exception, name: str) -> InputError:
