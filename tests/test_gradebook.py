@@ -296,12 +296,26 @@ def test_the_encoding_is_named_and_can_be_chosen(sheet):
         ("0,25", "", "the answer could be 0 or 0,25"),
         ("1/4,checked, twice", "100", ""),
         ("1/4,2 markers agree", "100", ""),
+        ("1/4,2027-01-04", "100", ""),
     ],
 )
 def test_a_decimal_comma_that_spills_into_the_next_column(key, cells, grade, issue):
     mark_text(key, f"label,part,answer,note\nLABEL0,beta,3/2,\nLABEL0,risk,{cells}\n")
     assert grades(key)[0] == grade
     assert issue in issues(key) if issue else "comma" not in issues(key)
+
+
+@pytest.mark.parametrize(("heading", "grade"), [("seconds", "50"), ("Notes", "")])
+def test_numbers_beside_every_answer_are_a_spill_only_in_a_column_of_words(sheet, heading, grade):
+    mark(
+        sheet,
+        [
+            [*ANSWERS[0], heading],
+            *([n, "SHARED", "beta", "1.5", 25] for n in range(1, 13)),
+            [13, "SHARED", "beta", "3/2", ""],
+        ],
+    )
+    assert grades(sheet) == [grade] * 12 + ["50"]
 
 
 def test_a_column_of_ids_after_the_answer_is_no_spill(sheet):
@@ -360,6 +374,7 @@ def test_grades_are_percentages_unless_a_maximum_is_given(key):
     rows = table(key.parent / "out/canvas-grades.csv")
     assert [row["Quiz (out of 15)"] for row in rows] == ["15", "15", "7.5", "0", ""]
     assert grades(key) == ["15", "7.5", "0", ""]
+    assert "needs a number" in mark(key, ANSWERS, "--force", "--out-of", "nan").stderr
 
 
 def test_a_title_that_canvas_would_take_for_its_own_total(key):

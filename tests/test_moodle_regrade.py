@@ -26,13 +26,13 @@ def bank(folder, *arguments, name="bank", seed=1):
     """Each question's text, and the first right alternative of each gap, as Moodle shows them."""
     run("generate", *arguments, "--seed", seed, "--format", "moodle", "-o", folder / f"{name}.xml")
     for text in etree.parse(folder / f"{name}.xml").xpath("//questiontext/text/text()"):
-        gaps = re.findall(r"\{\d+:([A-Z]+):(.*?)(?<!\\)\}", text, re.S)
+        gaps = re.findall(r"\{\d+:([A-Z_]+):(.*?)(?<!\\)\}", text, re.S)
         rights = [
             (kind, [html.unescape(a[1:].split("#")[0]) for a in body.split("~") if a[0] == "="])
             for kind, body in gaps
         ]
         answers = [
-            "; ".join(texts if kind == "MULTIRESPONSE" else texts[:1]) for kind, texts in rights
+            "; ".join(texts if "MULTIRESPONSE" in kind else texts[:1]) for kind, texts in rights
         ]
         yield re.sub("<[^>]*>", " ", text), answers
 
@@ -184,7 +184,9 @@ def test_all_tries_is_marked_by_each_questions_last_try(tmp_path, text):
     header = [*HEADER, "Question 2", "Response 2"]
     regrade(tmp_path, [only_first, first, last], header=header)
     assert grades(tmp_path) == ["0", "75"]
-    assert [issue[:15] for _, issue in issues(tmp_path)] == ["only the first ", "retries ignored"]
+    assert [issue for _, issue in issues(tmp_path)] == ["later tries ignored", "retries ignored"]
+    regrade(tmp_path, [first[::-1], last[::-1]], "--force", header=header[::-1])
+    assert grades(tmp_path) == ["75"]
 
 
 def test_no_finished_attempt_is_absent(tmp_path, text):
@@ -255,7 +257,7 @@ def test_a_student_with_no_id_number_keeps_their_grade(tmp_path, text, options):
     ]
 
 
-@pytest.mark.parametrize("family", ["stagewise-vs-joint", "risk-curve"])
+@pytest.mark.parametrize("family", ["stagewise-vs-joint", "kernel-smoother", "risk-curve"])
 def test_an_empty_box_is_a_blank_entry(tmp_path, family):
     ((text, answers),) = bank(tmp_path, family)
     (entry,) = json.loads((tmp_path / "bank.key.json").read_text())["questions"]

@@ -67,9 +67,9 @@ class GradeFiles:
         self.out_of = tidy(out_of or 100)
         name = _CANVAS_TOTALS.sub(lambda found: found[0].capitalize(), title)
         self.heading = f"{name} (out of {self.out_of})" if out_of else f"{name} (%)"
-        self._people = people
+        self._people, places = people, 2 if self.out_of >= 10 else 4
         self._grades = {
-            r.student: tidy(min(round(r.share * self.out_of, 2), self.out_of))
+            r.student: tidy(min(round(r.share * self.out_of, places), self.out_of))
             if r.has_grade
             else ""
             for r in results

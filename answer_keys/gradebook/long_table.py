@@ -24,8 +24,11 @@ from boostdrill.answer_keys.grading import name_of_part
 COLUMNS = ("label", "part", "answer")
 MOST_ATTEMPTS = 100
 
-# What follows a comma in 0,571 or (1, -2/3) or h1, h3 or A, C.
-_REST_OF_ANSWER = re.compile(r"[-+−\[(]*(\.?\d[\d./e;+−\s-]*|[a-z]_?\d*)[%\])]*", re.I)
+# What follows a comma in 0,571 or (1, -2/3) or h1, h3 or A, C. A date does not.
+_REST_OF_ANSWER = re.compile(
+    r"(?!\d+[-/.]\d+[-/.]\d)[-+−\[(]*(\.?\d[\d./e;+−\s-]*|[a-z]_?\d*)[%\])]*", re.I
+)
+_FREE_TEXT = re.compile("note|comment|remark|feedback")
 
 
 def read_long_tables(
@@ -43,12 +46,13 @@ def read_long_tables(
 def _rows(table: Table, remarks: list[Remark]) -> Iterator[tuple[Row, bool]]:
     """Each row, and whether a comma may have split its answer."""
     header, column = table.header, table.header.index("answer")
-    # Digits after the answer are in their place if the column is one of ids, or is full of them.
-    after = [cell_at(row.cells, column + 1) for row in table.rows]
+    # Digits after the answer are in their place in a column of ids or other numbers.
+    beside = cell_at(header, column + 1)
+    count = sum(_goes_on(row.cells, column) for row in table.rows)
     is_before_numbers = (
         column + 1 in (table.id_column, *table.columns.ids)
-        or cell_at(header, column + 1) in (*COLUMNS, "question", "number", "points", "attempt")
-        or (len(after) > 9 and all(map(_REST_OF_ANSWER.fullmatch, after)))
+        or beside in (*COLUMNS, "question", "points", "score", "mark", "marks", "max", "attempt")
+        or (count > max(9, len(table.rows) / 2) and not _FREE_TEXT.search(beside))
     )
     for row in table.rows:
         cells = _rejoined(row, table, column)

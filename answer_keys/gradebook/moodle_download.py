@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from itertools import pairwise
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.tables import Row
@@ -84,12 +83,13 @@ class _Download:
             yield tries
 
     def _is_retry(self, row: Row, before: Row) -> bool:
+        table = self._table
+        same = [self._started] if table.columns.emails else [self._started, table.id_column]
         return (
             self._status is not None
+            and not any(cell_at(row.cells, column) for column in table.columns.emails)
             and not cell_at(before.cells, self._status)
-            and row.cells[0] == before.cells[0]
-            and cell_at(row.cells, self._started) == cell_at(before.cells, self._started)
-            and not any("@" in cell for cell in row.cells[: self._status])
+            and all(cell_at(row.cells, column) == cell_at(before.cells, column) for column in same)
         )
 
     def attempt(self, tries: Sequence[Row]) -> Attempt | None:
@@ -109,13 +109,13 @@ class _Download:
                 note(f"not marked: the attempt is {status.lower()}")
             return Attempt(student, {}, is_made=False)
         if self._status is not None and not status:
-            note('only the first of several tries is in this download; choose "Last try" for more')
+            note('later tries ignored: only the first is here, so download "Last try" instead')
         questions, unmarked = {}, []
-        for slot, column in self._slots.items():
+        for slot, (question, column) in self._slots.items():
             # A question with fewer tries than another has a dash in the later rows.
             row = next((r for r in tries[::-1] if cell_at(r.cells, column).strip("'-")), first)
             cell = Cell(cell_at(row.cells, column), row.number, place.file)
-            entry = self._entry(cell_at(first.cells, column - 1))
+            entry = self._entry(cell_at(first.cells, question))
             answers = answers_in(cell.text, entry) if entry else None
             if entry:
                 cells = {name: cell._replace(text=text) for name, text in (answers or {}).items()}
@@ -145,19 +145,25 @@ class _Download:
         return MoodleGrade(earned / most, rounding / most) if most else None
 
 
-def _slots(header: Sequence[str]) -> dict[str, int]:
-    """The column of each response, by the question's number, which a teacher may set freely."""
-    slots: dict[str, int] = {}
-    for column, (before, heading) in enumerate(pairwise(header), 1):
-        if response := _RESPONSE.fullmatch(heading):
-            if not _QUESTION.fullmatch(before):
-                raise InputError(
-                    "This Moodle download does not say which variant each student drew. In the "
-                    'quiz\'s Responses report, tick "question text" under "Show the", and download '
-                    "it again."
-                )
-            number = response[1]
-            slots[f"{number}-{len(slots) + 1}" if number in slots else number] = column
+def _slots(header: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """The columns of each question and its response, by a number that a teacher may set freely."""
+    questions, responses = (
+        [
+            (found[1], column)
+            for column, name in enumerate(header)
+            if (found := kind.fullmatch(name))
+        ]
+        for kind in (_QUESTION, _RESPONSE)
+    )
+    slots: dict[str, tuple[int, int]] = {}
+    for number, column in responses:
+        if not (question := next((q for q in questions if q[0] == number), None)):
+            raise InputError(
+                "This Moodle download does not say which variant each student drew. In the quiz's "
+                'Responses report, tick "question text" under "Show the", and download it again.'
+            )
+        questions.remove(question)
+        slots[f"{number}-{len(slots) + 1}" if number in slots else number] = question[1], column
     return slots
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
+from math import isnan
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -38,6 +39,7 @@ _NEEDS_ATTENTION = {
     "no grade": "Students with no grade in the grade files, as an answer could not be marked",
     "lower than Moodle's grade": "Students with a lower grade than Moodle gave them",
     "retries ignored": "Students whose retries cost nothing here",
+    "later tries ignored": "Attempts of which the download has only the first try",
     "perhaps retries ignored": "Students whose right answers Moodle gave less, as after a retry",
 }
 
@@ -81,6 +83,8 @@ def write_gradebook(
 ) -> list[str]:
     """Returns messages for the instructor."""
     refuse_to_overwrite([output / "marks.csv"], force)
+    if out_of and isnan(out_of):
+        raise InputError("--out-of needs a number, such as 10.")
     key_paths, response_paths = _sorted_inputs(inputs)
     key = Key({path: load_key(path) for path in key_paths})
     questions = _Questions(key)
