@@ -14,11 +14,6 @@ from boostdrill.generator.words.markup import mathml
 # What is left of 375 px inside a theme's margins.
 ROOM = 300
 TEX = re.compile(r"\\\((.*?)\\\)|\\\[(.*?)\\\]", re.S)
-OVERFLOWS = """room => [...document.querySelectorAll('table, img, math[display=block]')]
-  .filter(element => {
-    const scrolls = getComputedStyle(element.parentElement).overflowX === 'auto';
-    return (scrolls ? element.parentElement : element).getBoundingClientRect().right > room;
-  }).map(element => element.outerHTML.slice(0, 200))"""
 
 
 @pytest.fixture(scope="module")
@@ -55,4 +50,4 @@ def test_tables_figures_and_formulas_stay_within_a_phone(page, system):
     )
     assert widest > ROOM
     assert page.locator("img").bounding_box()["width"] == ROOM
-    assert page.evaluate(OVERFLOWS, ROOM) == []
+    assert page.evaluate("document.body.scrollWidth") == ROOM

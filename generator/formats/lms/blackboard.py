@@ -9,7 +9,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, entries
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet, Written, document, solutions_path
-from boostdrill.generator.formats.lms.composer import SCROLLS, Composer, Variant
+from boostdrill.generator.formats.lms.composer import Composer, Variant
 from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 
@@ -56,7 +56,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
 
 class _Upload(Composer):
     # Ultra strips styles.
-    table_start = f'<div style="{SCROLLS}"><table border="1" cellpadding="6">'
+    table_start = '<table border="1" cellpadding="6">'
 
     def math(self, tex: str, display: bool) -> str:
         return f"$${safe_tex(tex)}$$"

@@ -16,7 +16,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, is_polynomial
 from boostdrill.generator.formats import Sheet, Written, document, solutions_path
 from boostdrill.generator.formats.lms import spellings
-from boostdrill.generator.formats.lms.composer import SCROLLS, Composer, Group, Variant, digest
+from boostdrill.generator.formats.lms.composer import Composer, Group, Variant, digest
 from boostdrill.generator.formats.lms.formulas import safe_tex, short_tex
 from boostdrill.generator.formats.lms.gaps import Gap, all_gaps, right_options
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
@@ -67,10 +67,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
 class _Quiz(Composer):
     picture_folder = "%24IMS-CC-FILEBASE%24/images/"
     # Feedback is short of room, so cells have no style, and formulas are written tightly.
-    table_start = (
-        f'<div style="{SCROLLS}">'
-        '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:right">'
-    )
+    table_start = '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:right;margin:1em 0">'
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
@@ -135,10 +132,10 @@ class _Quiz(Composer):
         if len(text) <= _LONGEST_FEEDBACK:
             return text
         self.shortened.append(variant.question)
-        ending = self.html(self.say("shortened"))
+        ending = self.html(self.say("shortened")) + "</div>"
         room = _LONGEST_FEEDBACK - len(f"</ul>{ending}")
         cuts = [found.start() for found in _NEXT_PART_OR_MISTAKE.finditer(text, 0, room)]
-        kept = text[: max(cuts, default=0)]
+        kept = text[: max(cuts, default=len(self.scroller))]
         return kept + "</ul>" * kept.endswith("</li>") + ending
 
 

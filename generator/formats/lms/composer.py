@@ -22,8 +22,6 @@ from boostdrill.generator.words.templating import render
 if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
 
-SCROLLS = "overflow:auto hidden"
-"""The style of what may be wider than a phone, so that the page is not."""
 _CELL_STYLE = "border:1px solid #888;padding:.25em .5em;"
 _CELL_START = re.compile(r'<(t[dh])(?: style="text-align: (\w+)")?>')
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -67,13 +65,15 @@ class Composer:
     """What goes round a line of boxes."""
     picture_folder = "images/"
     picture_style = ' style="max-width:100%;height:auto"'
-    table_start = f'<div style="{SCROLLS}"><table style="border-collapse:collapse;margin:1em 0">'
+    table_start = '<table style="border-collapse:collapse;margin:1em 0">'
+    scroller = '<div style="overflow-x:auto">'
+    """What goes round anything that may be wider than a phone, so that the page is not."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
-        self._to_html = HtmlWriter(self._formula, self.polish)
+        self._to_html = HtmlWriter(self.math, self.polish)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
         self._pictures = _draw(sheet.questions) if sheet.figures else {}
@@ -101,14 +101,12 @@ class Composer:
 
     def polish(self, html: str) -> str:
         """The systems' own styles leave a table without rules or room."""
-        html = html.replace("<table>", self.table_start).replace("</table>", "</table></div>")
+        html = html.replace("<table>", self.scroller + self.table_start)
+        html = html.replace("</table>", "</table></div>")
         return _CELL_START.sub(lambda found: self.cell_start(found[1], found[2] or "left"), html)
 
     def cell_start(self, tag: str, side: str) -> str:
         return f'<{tag} style="{_CELL_STYLE}text-align:{side}">'
-
-    def scrolling(self, formula: str) -> str:
-        return f'<span style="display:block;{SCROLLS}">{formula}</span>'
 
     def split(self, question: Question) -> list[Asked]:
         return split(question.parts)
@@ -137,7 +135,10 @@ class Composer:
             blocks.append(self._html(self._say("code", code=question.code)))
         if self.sheet.instructions:
             blocks.append(f"<p>{escape(users_text(self.sheet.instructions))}</p>")
-        blocks += [self._stems[question], *self._images(question, in_question=True)]
+        blocks += [
+            f"{self.scroller}{self._stems[question]}</div>",
+            *self._images(question, in_question=True),
+        ]
         if any(not part.options for part in question.parts):
             rule = self.say("numbers", fewest=SIGNIFICANT_DIGITS, most=MOST_STATED_DIGITS)
             blocks.append(self.html(rule))
@@ -185,7 +186,7 @@ class Composer:
         if mistakes:
             listed = "".join([f"<li>{self._html(text, True)}</li>" for text in mistakes.values()])
             blocks += [self.html(self.say("mistakes")), f"<ul>{listed}</ul>"]
-        return "".join(blocks)
+        return f"{self.scroller}{''.join(blocks)}</div>"
 
     def option_texts(self, question: Question, gap: Gap) -> dict[str, str]:
         """Each option by the plain text that a student picks or types."""
@@ -240,9 +241,6 @@ class Composer:
             f"{self.picture_style}/></p>"
             for p in self.pictures(question, in_question)
         ]
-
-    def _formula(self, tex: str, display: bool) -> str:
-        return self.scrolling(self.math(tex, True)) if display else self.math(tex, False)
 
     def _each(self, texts: Mapping[Question, str], inline: bool = False) -> dict[Question, str]:
         return {question: self._html(text, inline) for question, text in texts.items()}

@@ -55,16 +55,14 @@ def bank(sheet: Sheet, path: Path) -> Written:
 class _Items(Composer):
     # The schema has no `style`. OpenOlat knows `b_grid`, and the style sheet tells others.
     picture_style = ' class="fitted"'
-    table_start = '<div class="scrolls"><table class="b_grid">'
+    table_start = '<table class="b_grid">'
+    scroller = '<div class="scrolls">'
 
     def math(self, tex: str, display: bool) -> str:
         return mathml_2(tex, display)
 
     def cell_start(self, tag: str, side: str) -> str:
         return f'<{tag} align="{side}">'
-
-    def scrolling(self, formula: str) -> str:
-        return f'<span class="scrolls">{formula}</span>'
 
     def is_typed(self, question: Question, gap: Gap) -> bool:
         return False
