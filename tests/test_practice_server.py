@@ -4,6 +4,9 @@ import html
 import re
 import runpy
 import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import psutil
@@ -199,6 +202,66 @@ def test_the_benchmark_counts_requests_and_the_servers_work():
     assert result["errors"] == 0
     assert result["requests"] >= sum(kind["count"] for kind in result["latency"].values()) > 0
     assert result["server_peak_megabytes"] > 0
+
+
+@contextmanager
+def strained_server(seconds, errors):
+    """A server with macOS's 256 files. Gives its address, and a way to open a connection to it."""
+    program = (
+        "import resource; from boostdrill.practice import server;"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256));"
+        f"server._SECONDS_FOR_AN_EXCHANGE = {seconds}; server.serve(port=0, open_browser=False)"
+    )
+    with ExitStack() as stack:
+        pipes = {"stdout": subprocess.PIPE, "stderr": stack.enter_context(errors.open("w"))}
+        process = stack.enter_context(subprocess.Popen([sys.executable, "-Pc", program], **pipes))
+        stack.callback(process.terminate)
+        address = httpx.URL(process.stdout.readline().decode().strip())
+
+        def connect(start):
+            connection = socket.create_connection(("127.0.0.1", address.port), timeout=15)
+            stack.enter_context(connection).sendall(start)
+            return connection
+
+        yield address, connect
+
+
+UNFINISHED = [
+    b"",
+    b"GET / HTTP/1.1\r\nHost: x\r\nSlow: ",
+    b"GET /static/icon.svg HTTP/1.1\r\nHost: x\r\n\r\nGET /",
+    b"POST /none HTTP/1.1\r\nHost: x\r\nContent-Length: 9999\r\n\r\n",
+]
+
+
+def is_closed_while_dribbling(connection, byte):
+    connection.settimeout(0.1)
+    for _ in range(150):
+        try:
+            connection.sendall(byte)
+            with suppress(TimeoutError):
+                if not connection.recv(1 << 20):
+                    return True
+        except ConnectionError:
+            return True
+    return False
+
+
+def test_silent_and_slow_connections_are_closed(tmp_path, question):
+    slow_body = UNFINISHED[-1].replace(b"/none", f"/p/{question.code}/check/beta".encode())
+    with strained_server(0.5, tmp_path / "errors") as (_, connect):
+        for start in [*UNFINISHED, slow_body]:
+            assert is_closed_while_dribbling(connect(start), b"a" if start else b""), start
+    assert (tmp_path / "errors").read_text() == "Press Ctrl+C to stop.\n"
+
+
+def test_more_waiting_connections_than_files_do_not_stop_the_server(tmp_path):
+    with strained_server(600, tmp_path / "errors") as (address, connect), client(address) as web:
+        for start in [*UNFINISHED, b"nonsense\r\n\r\n"] * 100:
+            connect(start)
+        for path in ("/", "/static/page.css", "/new?family=line-search"):
+            assert web.get(path, timeout=15).status_code == 200
+    assert (tmp_path / "errors").read_text() == "Press Ctrl+C to stop.\n"
 
 
 def test_a_port_in_use_is_named():
