@@ -123,7 +123,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings():
-                warnings.filterwarnings("default", module=r"boostdrill\.")
+                warnings.filterwarnings("default", category=UserWarning, module=r"boostdrill\.")
                 warnings.showwarning = lambda message, *_, **__: _tell(str(message))
                 return super().invoke(ctx)
         except InputError as error:

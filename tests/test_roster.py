@@ -140,6 +140,7 @@ def test_a_chosen_column_holds_for_later_rosters(tmp_path):
     [
         ("Name,SID,Email\nB,008,b@example.org\nA,007,a@example.org", ["b@example.org", "a@example.org"]),
         ("Name,OrgDefinedId\nB,#008\nA,#007", ["008", "#007"]),
+        ("Name,id\nB,008\nA,007", ["008", "7"]),
     ],
 )  # fmt: skip
 def test_ids_that_an_older_version_chose_are_kept(text, ids, tmp_path):

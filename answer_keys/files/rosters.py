@@ -75,7 +75,7 @@ def read_roster(
         raise InputError(f"{path} has no students below its headings.")
     if len(rows) > MOST_STUDENTS:
         raise InputError(f"{path} has {len(rows):,} students; the limit is {MOST_STUDENTS:,}.")
-    known = {_bare_id(student.id): student.id for student in earlier}
+    known = {_bare_id(student.id): student for student in earlier}
     chosen = max(
         _id_columns(headings, id_column, earlier),
         key=lambda c: _merit([_bare_id(row.cells[c]) for row in rows], known),
@@ -86,16 +86,16 @@ def read_roster(
     for number, cells in rows:
         place = f"{path}, row {number}"
         ids = [_bare_id(cells[column]) for column in (chosen, *spares)]
-        student_id = next((known[i] for i in ids if i in known), next(filter(None, ids), ""))
-        copied = sorted(kept.union(columns.names(cells)), reverse=True)
-        row = {headings[c]: cells[c] for c in copied if cells[c]}  # Of two alike, the first filled.
-        student = Student(
-            student_id, _name(cells, columns), {headings[c]: "" for c in reversed(copied)} | row
-        )
+        name = _name(cells, columns)
+        student_id = _earlier_id(ids, name, known) or next(filter(None, ids), "")
+        row = dict[str, str]()
+        for column in sorted(kept.union(columns.names(cells))):  # A form may repeat a heading.
+            row[headings[column]] = row.get(headings[column]) or cells[column]
+        student = Student(student_id, name, row)
         _check(student, place, headings[chosen])
         first_row, first = found.setdefault(student_id.casefold(), (number, student))
         if first_row == number:
-            borrowed += [student_id] if _bare_id(student_id) != ids[0] else []
+            borrowed += [student_id] if _bare_id(student_id) in {*ids[1:]} - {ids[0]} else []
         elif _is_same_person(first, student):
             repeated.append(student_id)
         else:
@@ -110,6 +110,7 @@ def read_roster(
     lists = {
         "These had no id there, so their login or email is used": borrowed,
         "Listed more than once, and given one paper": repeated,
+        "These have no name": [student.id for student in students if not student.name],
         "Left out, as staff or a test student": [*map(repr, left_out.values())],
     }
     return Roster(students, notes + [f"{what}: {some(who)}." for what, who in lists.items() if who])
@@ -167,9 +168,17 @@ def _id_columns(headings: list[str], named: str | None, earlier: Sequence[Studen
     return usual + [i for i, heading in enumerate(headings) if heading in used]
 
 
-def _merit(ids: list[str], known: Mapping[str, str]) -> tuple[int, bool]:
+def _merit(ids: list[str], known: Mapping[str, Student]) -> tuple[int, bool]:
     """Moodle exports an "ID number" column even where nobody has one."""
     return len({*map(loose_id, ids)} & {*map(loose_id, known)}), any(ids)
+
+
+def _earlier_id(ids: list[str], name: str, known: Mapping[str, Student]) -> str | None:
+    """The id on this student's paper. Older releases read a workbook's 004201 as 4201."""
+    if found := [known[i].id for i in ids if i in known]:
+        return found[0]
+    unpadded = known.get(re.sub(r"\D", "", ids[0]).lstrip("0"))
+    return unpadded.id if unpadded and unpadded.name == name else None
 
 
 def _is_staff(cells: list[str], columns: Columns) -> bool:
