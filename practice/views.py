@@ -11,7 +11,6 @@ from markupsafe import Markup, escape
 
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.parts import Part
-from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.question import Question
@@ -80,8 +79,8 @@ def reading(question: Question, part: Part, typed: str) -> str:
         read = question.read(part, typed)
     except Unreadable as error:
         return piece("unreadable", str(error))
-    # A decimal stays one: 167/1000 would be marked differently from 0.167.
-    keeps_decimals = isinstance(read.value, Q | Vec) and "." in read.text
-    return piece(
-        "reading", f"${read.text}$" if keeps_decimals else question.words.value(read.value)
-    )
+    shown = [
+        f"${one.echo.tex}$" if one.echo else question.words.value(one.value)
+        for one in (read, *read.others)
+    ]
+    return piece("reading", " or ".join(shown))

@@ -80,9 +80,9 @@ FORMS = {
         "invalid": ["1/2 ln 5/2"],
     },
     ("beta**2/2 - 2*beta + 5/2", "expression"): {
-        "correct": ["1/2(β-2)²+1/2", "(beta-2)(beta-2)/2 + .5", "R = (β²-4β+5)/2 = 0.5β²-2β+2.5"],
+        "correct": ["x^2/2 - 2x + 5/2", "1/2(β-2)²+1/2", "(beta-2)(beta-2)/2 + .5", "R = (β²-4β+5)/2 = 0.5β²-2β+2.5"],
         "wrong": ["5/2", "beta^3 + beta^2/2 - 2beta + 5/2"],
-        "invalid": ["x^2/2 - 2x + 5/2", "beta^9", "1/beta", "ln(beta)", "2^beta", "beta2"],
+        "invalid": ["x^2/2 - 2b + 5/2", "beta^9", "1/beta", "ln(beta)", "2^beta", "beta2"],
     },
 }  # fmt: skip
 

@@ -4,7 +4,7 @@
     product = signed {("*" | "/") signed | power}        (the last is a product by juxtaposition)
     signed  = {"+" | "-"} power
     power   = atom ["^" signed]
-    atom    = number [fraction] | bracket | frac | "beta" | function argument | "e" "^" signed
+    atom    = number [fraction] | bracket | frac | variable | function argument | "e" ["^" signed]
 
 Where people disagree on what a form means, as with `6/2(1+2)`, it is refused.
 """
@@ -12,19 +12,21 @@ Where people disagree on what a form means, as with `6/2(1+2)`, it is refused.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from boostdrill.answer_keys import closed_forms
-from boostdrill.answer_keys.closed_forms import BETA, Form, NoClosedForm, NotReal, Real
+from boostdrill.answer_keys.closed_forms import BETA, NoClosedForm, NotReal, Real
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.policy import Number
-from boostdrill.answer_keys.rationals import Q, power_of_ten
+from boostdrill.answer_keys.rationals import ONE, Q, decimal_text, power_of_ten
+from boostdrill.answer_keys.reading import echo
+from boostdrill.answer_keys.reading.arithmetic import FUNCTIONS, Arithmetic
+from boostdrill.answer_keys.reading.echo import Echo
 from boostdrill.answer_keys.reading.spelling import CLOSING, MOST_NESTING, OPENING
 
-MOST_POWER, MOST_EXPONENT, MOST_BITS, MOST_DEGREE = 64, 308, 4096, 8
-_MOST_EFFORT = 2500
+MOST_EXPONENT = 308
+_LONGEST_SPELT_EXPONENT = 12
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -39,15 +41,8 @@ _TOKEN = re.compile(
 _TIMES_TEN = re.compile(
     r"([-+]?\s*[\d.,]+)\s*[*xX]\s*10\s*(?:\^|\*\*)\s*[({]?\s*([-+]?\d+)\s*[)}]?"
 )
-_FUNCTIONS: dict[str, Callable[[Real], Real]] = {
-    "ln": closed_forms.log,
-    "log": closed_forms.log,
-    "sqrt": closed_forms.sqrt,
-    "√": closed_forms.sqrt,
-    "exp": closed_forms.exp,
-}
-_NAMES = {*_FUNCTIONS, "beta", "e"}
-KNOWN_WORDS = {*_NAMES, "frac", "overline", "bar"} - {"beta"}
+_SHARE = re.compile(r"(\d+) +(?:out +)?of +(?:the +)?(\d+)(?: +points| +observations)?", re.I)
+_VARIABLE = re.compile(r"[a-zα-ω]|\\?(alpha|beta|gamma|eta|theta|lambda|nu|rho)")
 _TOO_LARGE = "This number is too large or too long to work with."
 _TWO_READINGS = "This can be read in two ways. Add brackets or a * to say which you mean."
 _ONE_ANSWER = "Give one value, not a range or a choice of values."
@@ -55,7 +50,7 @@ _ONE_ANSWER = "Give one value, not a range or a choice of values."
 
 class _Token(NamedTuple):
     text: str
-    number: Number | None = None
+    literal: Parsed | None = None
 
 
 _END = _Token("")
@@ -63,21 +58,39 @@ _END = _Token("")
 
 class Parsed(NamedTuple):
     number: Number
-    literals: Sequence[Number]
+    echo: Echo
+    literals: Sequence[Number] = ()
     """Every number that was written with decimals."""
+
+    @property
+    def value(self) -> Real:
+        return self.number.value
+
+    def negated(self) -> Parsed:
+        return Parsed(self.number._replace(value=-self.value), echo.negative(self.echo))
+
+    def tidied(self) -> Parsed:
+        """In plain text, arithmetic on whole numbers is echoed best by its result."""
+        if self.number.has_decimals or re.search(r"[^-+*/^()\d ]", self.echo.text):
+            return self
+        is_rational = isinstance(self.value, Q)
+        return self._replace(echo=self.echo._replace(text=str(self.value))) if is_rational else self
 
 
 # A class types the same few numbers again and again.
 @lru_cache(maxsize=4096)
-def parse(text: str, *, allow_beta: bool = False) -> Parsed:
+def parse(text: str, *, is_polynomial: bool = False) -> Parsed:
     if scientific := _TIMES_TEN.fullmatch(text):
         text = f"{scientific[1]}e{scientific[2]}"
+    elif (share := _SHARE.fullmatch(text)) and int(share[1]) <= int(share[2]):
+        text = f"{share[1]}/{share[2]}"
     if re.match(r"\+\s*/?\s*-", text):
         raise Unreadable(_ONE_ANSWER)
     tokens = [_token(found) for found in _TOKEN.finditer(text.strip())]
-    literals = [token.number for token in tokens if token.number and token.number.has_decimals]
+    literals = [t.literal.number for t in tokens if t.literal and t.literal.number.has_decimals]
+    arithmetic = Arithmetic()
     try:
-        number = _Parser(tokens, allow_beta).whole()
+        parsed = _Parser(tokens, _variable(tokens) if is_polynomial else None, arithmetic).whole()
     except ZeroDivisionError:
         raise Unreadable("This divides by zero.") from None
     except NotReal:
@@ -85,12 +98,18 @@ def parse(text: str, *, allow_beta: bool = False) -> Parsed:
             "This is not a real number: check what is under the root or log."
         ) from None
     except NoClosedForm:
-        raise Unreadable(
-            "This cannot be compared exactly. Simplify it, or give a decimal."
-        ) from None
+        raise Unreadable("This is not a polynomial.") from None
     except OverflowError:
         raise Unreadable(_TOO_LARGE) from None
-    return Parsed(number._replace(has_decimals=bool(literals)), literals)
+    number = parsed.number._replace(has_decimals=bool(literals) or not arithmetic.is_exact)
+    return Parsed(number, parsed.echo, literals)
+
+
+def _variable(tokens: Sequence[_Token]) -> str:
+    letters = {token.text for token in tokens if _VARIABLE.fullmatch(token.text)}
+    if len(letters - {"e"}) > 1:
+        raise Unreadable("Use one letter for the variable, and numbers for all else.")
+    return next(iter(letters - {"e"} or letters), "beta")
 
 
 def _token(found: re.Match[str]) -> _Token:
@@ -105,18 +124,25 @@ def _token(found: re.Match[str]) -> _Token:
     exponent -= 2 if found["percent"] else 0
     digits, unit = Q(int(found["whole"] + places or 0)), power_of_ten(exponent - len(places))
     if repeat := found["repeat"]:
-        return _Token(text, Number((digits + Q(int(repeat), 10 ** len(repeat) - 1)) * unit))
+        value = (digits + Q(int(repeat), 10 ** len(repeat) - 1)) * unit
+        return _Token(text, Parsed(Number(value), echo.rational(value)))
     is_bare = not (places or found["exponent"] or found["percent"])
-    return _Token(text, Number(digits * unit, exponent - len(places), has_decimals=not is_bare))
+    number = Number(digits * unit, exponent - len(places), has_decimals=not is_bare)
+    if abs(exponent) <= _LONGEST_SPELT_EXPONENT:
+        shown = echo.atom(decimal_text(digits * unit, len(places) - exponent))
+    else:
+        start = decimal_text(digits / 10 ** len(places), len(places))
+        shown = Echo(f"{start}e{exponent}", f"({start} \\cdot 10^{{{exponent}}})")
+    return _Token(text, Parsed(number, shown))
 
 
 class _Parser:
-    def __init__(self, tokens: list[_Token], allow_beta: bool) -> None:
-        self._tokens, self._at = tokens, 0
-        self._allow_beta = allow_beta
-        self._depth = self._effort = 0
+    def __init__(self, tokens: list[_Token], variable: str | None, arithmetic: Arithmetic) -> None:
+        self._tokens, self._at, self._depth = tokens, 0, 0
+        self._variable, self._arithmetic = variable, arithmetic
+        self._names = {*FUNCTIONS, "e", variable or "beta"}
 
-    def whole(self) -> Number:
+    def whole(self) -> Parsed:
         number = self._sum()
         if self._peek() is not _END:
             raise self._unexpected(self._peek())
@@ -132,108 +158,96 @@ class _Parser:
         self._at += text in texts
         return text if text in texts else ""
 
-    def _sum(self) -> Number:
+    def _sum(self) -> Parsed:
         total = self._product()
         while sign := self._take("+", "-"):
-            term = self._product().value
-            total = self._checked(total.value + term if sign == "+" else total.value - term)
+            term = self._product()
+            value = self._arithmetic.add(total.value, term.value if sign == "+" else -term.value)
+            total = Parsed(Number(value), echo.total(total.echo, sign, term.echo))
         return total
 
-    def _product(self) -> Number:
+    def _product(self) -> Parsed:
         result, after_division = self._signed(), False
         while True:
             if operator := self._take("*", "/"):
-                factor, after_division = self._signed().value, operator == "/"
-            elif self._peek().text in (*OPENING, "\\frac", *_NAMES):
+                factor, after_division = self._signed(), operator == "/"
+            elif self._peek().text in (*OPENING, "\\frac", *self._names):
                 self._refuse_two_readings(after_division)
-                factor = self._power().value
+                factor = self._power()
             else:
                 return result
-            self._spend(_size(result.value) * _size(factor))
-            result = self._checked(
-                result.value / factor if operator == "/" else result.value * factor
-            )
+            if operator == "/":
+                result = self._quotient(result, factor)
+            else:
+                value = self._arithmetic.multiply(result.value, factor.value)
+                result = Parsed(Number(value), echo.product(result.echo, factor.echo))
+
+    def _quotient(self, top: Parsed, bottom: Parsed) -> Parsed:
+        value = self._arithmetic.divide(top.value, bottom.value)
+        return Parsed(Number(value), echo.quotient(top.echo, bottom.echo))
 
     def _refuse_two_readings(self, after_division: bool) -> None:
         before, coming = self._peek(-1), self._peek()
         could_repeat = (
             coming.text == "(" and self._peek(1).text.isdigit() and self._peek(2).text == ")"
         )
-        if could_repeat and before.number and not before.text.isdigit():
+        if could_repeat and before.literal and not before.text.isdigit():
             raise Unreadable(
                 "This could be a product or a repeating decimal. Use a * or a fraction."
             )
-        if after_division and coming.text not in _NAMES and not self._bracket_holds_a_name():
+        if after_division and coming.text not in self._names and not self._bracket_holds_a_name():
             raise Unreadable(_TWO_READINGS)
 
     def _bracket_holds_a_name(self) -> bool:
         depth = 0
         for text, _ in self._tokens[self._at :]:
             depth += (text in OPENING) - (text in CLOSING)
-            if depth == 0 or text in _NAMES:
+            if depth == 0 or text in self._names:
                 return depth > 0
         return False
 
-    def _signed(self) -> Number:
+    def _signed(self) -> Parsed:
         is_negative = False
         while sign := self._take("+", "-"):
             is_negative ^= sign == "-"
-        number = self._power()
-        return number._replace(value=-number.value) if is_negative else number
+        return self._power().negated() if is_negative else self._power()
 
-    def _power(self) -> Number:
+    def _power(self) -> Parsed:
         self._depth += 1
         if self._depth > 2 * MOST_NESTING:
             raise Unreadable("This is nested too deeply.")
         base = self._atom()
         if self._take("^"):
-            base = self._raised(base.value, self._signed().value)
+            exponent = self._signed()
+            value = self._arithmetic.power(base.value, exponent.value)
+            base = Parsed(Number(value), echo.power(base.echo, exponent.echo))
         self._depth -= 1
         return base
 
-    def _raised(self, base: Real, exponent: Real) -> Number:
-        if isinstance(exponent, Form) or exponent.denominator > 2:
-            raise NoClosedForm
-        if abs(exponent) > MOST_POWER:
-            raise Unreadable(f"A power may be at most {MOST_POWER}.")
-        if exponent.denominator == 2:
-            base = self._applied("sqrt", base).value
-        times = int(exponent.numerator)
-        if isinstance(base, Form):
-            if base.degree * times > MOST_DEGREE:
-                raise Unreadable(f"A polynomial may have degree {MOST_DEGREE} at most.")
-            self._spend(
-                abs(times) * _size(base) * (1 if _size(base) == 1 else abs(times) * _size(base))
-            )
-        elif (_bits(base) - 1) * abs(times) > MOST_BITS:
-            raise OverflowError
-        elif base == 0 and times <= 0:
-            raise ZeroDivisionError
-        return self._checked(base**times)
-
-    def _atom(self) -> Number:
-        token = self._peek()
+    def _atom(self) -> Parsed:
+        before, token = self._peek(-1), self._peek()
         self._at += 1
-        if token.number:
-            return self._with_fraction(token, token.number)
+        if token.literal:
+            return self._with_fraction(token, token.literal)
         if token is not _END and token.text in OPENING:
             inner = self._sum()
             if not self._take(CLOSING[OPENING.index(token.text)]):
                 raise self._unexpected(self._peek())
             return inner
         if token.text == "\\frac":
-            top, bottom = self._frac_argument(), self._frac_argument()
-            self._spend(_size(top) * _size(bottom))
-            return self._checked(top / bottom)
-        if token.text in _FUNCTIONS:
+            return self._quotient(self._frac_argument(), self._frac_argument())
+        if token.text in FUNCTIONS:
             return self._applied(token.text, self._function_argument(token.text))
+        if token.text == self._variable:
+            name = token.text.lstrip("\\")
+            return Parsed(Number(BETA), Echo(name, f"\\{name}" if len(name) > 1 else name))
         if token.text == "e" and self._take("^"):
-            return self._applied("exp", self._signed().value)
-        if token.text == "beta" and self._allow_beta:
-            return Number(BETA)
+            return self._applied("exp", self._signed())
+        if token.text == "e" and not before.literal:  # 2e may be the start of 2e-3.
+            return self._applied("exp", Parsed(Number(ONE), echo.atom("1")))
         raise self._unexpected(token)
 
-    def _with_fraction(self, token: _Token, whole: Number) -> Number:
+    def _with_fraction(self, token: _Token, whole: Parsed) -> Parsed:
         """A number, or a mixed number such as `1 1/2` or `1\\frac{1}{2}`."""
         ahead = " ".join(["n" if (t := self._peek(i).text).isdigit() else t for i in range(7)])
         if ahead.startswith("n / n"):
@@ -250,71 +264,46 @@ class _Parser:
             raise Unreadable(
                 "A mixed number needs a whole number and a proper fraction, as in 1 1/2."
             )
-        if before in ("/", "^", *_FUNCTIONS) or after in ("/", "^"):
+        if before in ("/", "^", *FUNCTIONS) or after in ("/", "^"):
             raise Unreadable(_TWO_READINGS)
         self._at += length
-        return Number(whole.value + Q(int(top), int(bottom)))
+        value = int(token.text) + Q(int(top), int(bottom))
+        return Parsed(Number(value), echo.rational(value))
 
-    def _frac_argument(self) -> Real:
+    def _frac_argument(self) -> Parsed:
         token = self._peek()
-        if token.number and len(token.text) == 1:
+        if token.literal and len(token.text) == 1:
             self._at += 1
-            return token.number.value
-        if token.text not in ("{", "beta"):
+            return token.literal
+        if token.text not in ("{", self._variable):
             raise Unreadable("Write a fraction as \\frac{a}{b} or a/b.")
-        return self._atom().value
+        return self._atom()
 
-    def _function_argument(self, function: str) -> Real:
+    def _function_argument(self, function: str) -> Parsed:
         if self._peek().text in ("(", "{"):
-            return self._atom().value
+            return self._atom()
         if self._peek().text in ("[", "_"):
             raise Unreadable("Only square roots and natural logarithms can be read.")
-        argument, after = self._power().value, self._peek().text
+        argument, after = self._power(), self._peek().text
         # A root sign covers only its number, so √3/2 has one reading; ln 3/2 has two.
-        if function != "√" and after in ("/", "*", "beta", "\\frac", *OPENING):
+        if function != "√" and after in ("/", "*", self._variable, "\\frac", *OPENING):
             raise Unreadable(f"Put brackets round what the {function} applies to.")
         return argument
 
-    def _applied(self, function: str, argument: Real) -> Number:
-        if isinstance(argument, Form) and argument.degree:
-            raise Unreadable("This is not a polynomial in beta.")
-        self._spend(_size(argument) ** 2 + min(_bits(argument), 24) * 4 + _bits(argument) // 4)
-        return self._checked(_FUNCTIONS[function](argument))
-
-    def _spend(self, effort: int) -> None:
-        """Bound the whole answer's work, since many steps within the limits could still add up."""
-        self._effort += effort
-        if self._effort > _MOST_EFFORT:
-            raise OverflowError
-
-    def _checked(self, value: Real) -> Number:
-        if _bits(value) > MOST_BITS:
-            raise OverflowError
-        if isinstance(value, Form) and value.degree > MOST_DEGREE:
-            raise Unreadable(f"A polynomial may have degree {MOST_DEGREE} at most.")
-        self._spend(_size(value) - 1)
-        return Number(value)
+    def _applied(self, function: str, argument: Parsed) -> Parsed:
+        value = self._arithmetic.apply(function, argument.value)
+        return Parsed(Number(value), echo.call(function, argument.echo))
 
     def _unexpected(self, token: _Token) -> Unreadable:
         if token is _END:
             return Unreadable("The answer stops where a number should follow.")
-        if token.number:
+        if token.literal:
             return Unreadable(f"An operator is missing before {token.text}. Give one number.")
         if token.text in ("or", "±", "\\pm", "<", ">", "≤", "≥", ",", ";"):
             return Unreadable(_ONE_ANSWER)
         if token.text in ("nan", "inf", "infinity", "∞", "\\infty", "na"):
             return Unreadable(f"{token.text} is not a real number.")
         if token.text[-1].isalpha():
-            wanted = "a polynomial in beta" if self._allow_beta else "a number"
+            wanted = "a polynomial in beta" if self._variable else "a number"
             return Unreadable(f"{token.text[:30]!r} has no meaning here. Give {wanted}.")
         return Unreadable(f"{token.text!r} is out of place.")
-
-
-def _size(value: Real) -> int:
-    return len(value.terms) if isinstance(value, Form) else 1
-
-
-def _bits(value: Real) -> int:
-    if isinstance(value, Form):
-        return max(max(_bits(w), t.radicand.bit_length()) for t, w in value.terms.items())
-    return max(abs(value.numerator), value.denominator).bit_length()

@@ -8,22 +8,22 @@ from collections.abc import Callable
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.policy import Number
 from boostdrill.answer_keys.rationals import ZERO
-from boostdrill.answer_keys.reading.grammar import parse
+from boostdrill.answer_keys.reading import echo
+from boostdrill.answer_keys.reading.grammar import Parsed, parse
 from boostdrill.answer_keys.reading.spelling import OPENING, closing_bracket, refuse_date
 from boostdrill.answer_keys.reading.spelling import split_outside_brackets as split
 
-BLANK = Number(ZERO)
-"""An entry typed as `?`. It is told from a typed 0 by identity."""
+BLANK = Parsed(Number(ZERO), echo.atom("?"))
 _TRANSPOSED = re.compile(r"(?<=[)\]>])\s*(\^\s*[Tt]|\^\s*\{\s*[Tt]\s*\}|\.T|')$")
 _SPACES = " \t\r\n"
 
 
-def read_vector(text: str, length: int) -> list[Number]:
+def read_vector(text: str, length: int) -> list[Parsed]:
     return _scaled(_TRANSPOSED.sub("", text), lambda inner: _entries(inner, length))
 
 
-def read_matrix(text: str, rows: int, columns: int) -> list[Number]:
-    def read_rows(inner: str) -> list[Number]:
+def read_matrix(text: str, rows: int, columns: int) -> list[Parsed]:
+    def read_rows(inner: str) -> list[Parsed]:
         for separators in (";", "\n", ",", _SPACES):
             pieces = [piece.rstrip(",") for piece in split(inner, separators) if piece]
             if len(pieces) == rows:
@@ -33,11 +33,11 @@ def read_matrix(text: str, rows: int, columns: int) -> list[Number]:
     return _scaled(text, read_rows)
 
 
-def _scaled(text: str, read: Callable[[str], list[Number]]) -> list[Number]:
+def _scaled(text: str, read: Callable[[str], list[Parsed]]) -> list[Parsed]:
     """A list with or without brackets, or with a common factor as in `2(1, 1)` and `(1, 4)/6`."""
     if text.startswith("<") and text.endswith(">"):
         text = f"({text[1:-1]})"
-    text = _unbracketed(text)
+    text = unbracketed(text)
     if text.startswith("{") and closing_bracket(text, 0) == len(text) - 1:
         raise Unreadable("Braces make a set, which has no order. Use round brackets.")
     lists = [(start, end) for start, end in _groups(text) if _is_list(text[start + 1 : end])]
@@ -50,21 +50,24 @@ def _scaled(text: str, read: Callable[[str], list[Number]]) -> list[Number]:
     )
     if has_sum or after[:1] not in ("", "/", "*"):
         raise Unreadable("Work out the entries, and give them as one list.")
-    factor = parse(f"({before + '1' if before in ('', '-', '+') else before}){after}").number
+    factor = parse(f"({before + '1' if before in ('', '-', '+') else before}){after}")
     try:
-        return [
-            entry
-            if entry is BLANK
-            else Number(entry.value * factor.value, None, entry.has_decimals or factor.has_decimals)
-            if abs(factor.value) != 1
-            else entry._replace(value=entry.value * factor.value)
-            for entry in _scaled(text[start : end + 1], read)
-        ]
+        return [_times(factor, entry) for entry in _scaled(text[start : end + 1], read)]
     except OverflowError:
         raise Unreadable("These numbers are too large or too long to work with.") from None
 
 
-def _unbracketed(text: str) -> str:
+def _times(factor: Parsed, entry: Parsed) -> Parsed:
+    if entry == BLANK or factor.value == 1:
+        return entry
+    if factor.value == -1:
+        return entry.negated()
+    has_decimals = entry.number.has_decimals or factor.number.has_decimals
+    number = Number(entry.value * factor.value, None, has_decimals)
+    return Parsed(number, echo.product(factor.echo, entry.echo))
+
+
+def unbracketed(text: str) -> str:
     while text[:1] in ("(", "[") and closing_bracket(text, 0) == len(text) - 1:
         text = text[1:-1].strip()
     return text
@@ -82,14 +85,14 @@ def _groups(text: str) -> list[tuple[int, int]]:
 
 
 def _is_list(text: str) -> bool:
-    text = _unbracketed(text)
+    text = unbracketed(text)
     return (
         len(split(text, ",;")) > 1
         or re.fullmatch(r"\s*[-\d./]+(\s+-?[\d./]+)+\s*", text) is not None
     )
 
 
-def _entries(text: str, length: int) -> list[Number]:
+def _entries(text: str, length: int) -> list[Parsed]:
     text = re.sub(r"[,;]?\s+and\s+", "; " if ";" in text else ", ", text)
     pieces = split(text, ";")
     if len(pieces) == 1:
@@ -105,4 +108,4 @@ def _entries(text: str, length: int) -> list[Number]:
         raise Unreadable(f"Give {length} numbers, separated by commas.")
     for piece in pieces:
         refuse_date(piece)
-    return [BLANK if piece == "?" else parse(piece).number for piece in pieces]
+    return [BLANK if piece == "?" else parse(piece) for piece in pieces]

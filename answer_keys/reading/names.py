@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.reading.grammar import parse
-from boostdrill.answer_keys.reading.spelling import respell
 
 _DRESSING = re.compile(r"^(learner|option|line|feature|stage|round)(?=.)|\(x\)$|\.$")
 _LABEL = re.compile(r"^[A-Za-z_ *^{}\d]*[=:]")
 _SUBSCRIPT = re.compile(r".+?[_ ]\{?([^_ {}]+)\}?|\D+(\d+)")
 _INITIALS = ({"true", "false"}, {"yes", "no"})
-_SEPARATOR = re.compile(r"[,;&+\n]|\band\b", re.I)
+_SEPARATOR = re.compile(r"[,;&+\n]|\b(?:and then|and|then)\b", re.I)
 
 
 def read_name(text: str, options: Sequence[str]) -> str:
-    found = _match(text, options)
+    found = match(text, options)
     if found is None:
         raise Unreadable(f"Give one of: {', '.join(options)}.")
     return found
@@ -29,52 +28,41 @@ def read_names(text: str, options: Sequence[str]) -> frozenset[str]:
         listed[0]
     ) == 1 + listed.count(f"_{listed[0]}"):
         listed = listed[1:-1]
-    if _squeezed(listed) in ("none", "", "∅") and _match("none", options) is None:
+    if squeezed(listed) in ("none", "", "∅") and match("none", options) is None:
         return frozenset()
     chosen: list[str | None] = []
     for piece in filter(str.strip, _SEPARATOR.split(listed)):
-        whole = _match(piece, options)
+        whole = match(piece, options)
         are_letters = piece.strip().isalpha() and all(len(option) == 1 for option in options)
         words = list(piece.strip()) if are_letters else piece.split()
-        chosen += [whole] if whole is not None else [_match(word, options) for word in words]
+        chosen += [whole] if whole is not None else [match(word, options) for word in words]
     if None in chosen or not chosen:
         raise Unreadable(f"List some of these, separated by commas: {', '.join(options)}.")
     return frozenset(name for name in chosen if name is not None)
 
 
-def option_stated(typed: str, statements: Mapping[str, str]) -> str | None:
-    """The option whose whole statement was typed, as `x <= 4` for "A: x ≤ 4"."""
-
-    def gist(text: str) -> list[str]:
-        pieces = re.split(r",|\band\b", respell(text).replace("<=", "≤").replace(">=", "≥"))
-        return sorted(map(_squeezed, pieces))
-
-    found = [name for name, text in statements.items() if text and gist(text) == gist(typed)]
-    return found[0] if len(found) == 1 else None
-
-
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return re.sub(r"[\s_{}'\"]|(?<=[a-z])-(?=[a-z])", "", text.casefold())
 
 
-def _match(text: str, options: Sequence[str]) -> str | None:
+def match(text: str, options: Sequence[str]) -> str | None:
     if re.search(r"\d\s+\d", text):
         return None
-    bare = _DRESSING.sub("", _squeezed(_LABEL.sub("", text)))
-    for typed in dict.fromkeys((_squeezed(text), bare, bare.strip("()"))):
-        for spelling in (_squeezed, _subscript):
+    bare = _DRESSING.sub("", squeezed(_LABEL.sub("", text)))
+    for typed in dict.fromkeys((squeezed(text), bare, bare.strip("()"))):
+        for spelling in (squeezed, subscript):
             found = [option for option in options if typed and spelling(option) == typed]
             if len(found) == 1:
                 return found[0]
     if {option.casefold() for option in options} in _INITIALS:
         return next((option for option in options if option[0].casefold() == bare), None)
     try:
-        value = parse(_LABEL.sub("", text).strip()).number.value
-        return next((option for option in options if parse(option).number.value == value), None)
+        value = parse(_LABEL.sub("", text).strip()).value
+        return next((option for option in options if parse(option).value == value), None)
     except Unreadable:
         return None
 
 
-def _subscript(option: str) -> str:
+def subscript(option: str) -> str:
     found = _SUBSCRIPT.fullmatch(option)
     return (found[1] or found[2]).casefold() if found and option[0].isalpha() else ""

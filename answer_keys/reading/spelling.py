@@ -21,7 +21,18 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("‘’′", "'")
     | dict.fromkeys("≈≃≅∼", "~")
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff$`", "")
-    | {"β": "beta", "⟨": "<", "⟩": ">", "〈": "<", "〉": ">", "٫": ".", "、": ",", "⊤": "T"}
+    | {
+        "⩽": "≤",
+        "⩾": "≥",
+        "β": "beta",
+        "⟨": "<",
+        "⟩": ">",
+        "〈": "<",
+        "〉": ">",
+        "٫": ".",
+        "、": ",",
+        "⊤": "T",
+    }
 )
 _COMMANDS = (
     dict.fromkeys(
@@ -34,6 +45,7 @@ _COMMANDS = (
     | dict.fromkeys(["dots", "ldots", "cdots"], "...")
     | {"div": "/", "%": "%", "sqrt": "√", "langle": "<", "rangle": ">", "top": "T", "cr": "\\\\"}
     | {"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]"}
+    | {"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">"}
     | {"beta": "beta", "ln": " ln", "log": " log", "exp": " exp"}
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.S)
@@ -52,6 +64,7 @@ _PASTED = [
         (r"\b(Decimal|Fraction)\(\s*['\"]([^'\"]*)['\"]\s*\)", r"(\2)"),
         (r"\b(float(16|32|64)?|int(32|64)|array|tensor|Matrix|c)\(", "("),
         (r"\{,\}", ","),
+        (r"\blog_(e|\{e\})", "ln "),
     )
 ]
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
