@@ -124,7 +124,7 @@ def test_weights_that_pick_one_response_earn_no_estimate():
         ("best-subset", "best_pair", "h_2, h_3", "C"),
         ("best-subset", "best_pair", "h1", None),
         ("residual-stumps", "split_1", "x <= 4", "A"),
-        ("residual-stumps", "split_1", "x > 4", None),
+        ("residual-stumps", "split_1", "x > 4", "A"),
     ],
 )
 def test_an_option_may_be_given_by_its_text(family, part, typed, read_as):

@@ -47,13 +47,14 @@ WORDS = {
             "x <= 4.5", "x < 4.5", "x > 4", "x ≤ 3", "x>3", "x < 6", "x >= 6", "4.5", "5", "9/2", "4,5", "3 < x < 6",
             "between 3 and 6", "between x=3 and x=6", "$x \\le 4.5$", "4.5 > x", "split at 4.5", "x = 4.5", "<= 4",
             "x is at most 4", "split B", "B (x <= 4.5)", "B: x<5", "b) x ≤ 4.5", "B, a lower RSS", "B (4.5)", "3|6",
+            "B x<=4.5", "x<=3 vs x>=6",
             "x <= 4.5 (B)", "x <= 3, x >= 6", "The answer is B.", "B - it has the largest gain", "B, gain 12.5",
         ],
         "A": ["x < 3", "x >= 3", "2", "A, since the gain is 6"],
         "C": ["x <= 6", "between 6 and 9"],
         None: [
             "3", "6", "x <= 9", "x < 1", "0", "between 1 and 6", "between 4 and 4", "x2 <= 4", "y <= 4", "x", "A or B",
-            "B (x <= 2)", "B, maybe C", "B (or C)", "B, C", "B, not A", "B?", "B (2)", "B, but c is close", "not B",
+            "B (x <= 2)", "B ($x \\le 2$)", "B, maybe C", "B (or C)", "B, C", "B, not A", "B?", "B (2)", "B, but c is close", "not B",
             "x <= 2 or x <= 4.5", "x <= 2, x <= 4.5", "A stump", "A: B, because", "B, not B", "B, a is as good",
         ],
     },
@@ -62,7 +63,7 @@ WORDS = {
             "left 4, right -4", "right -4, left 4", "L=4, R=-4", "R: -4; L: 4", "left 4 right -4", "4 (left), -4 (right)",
             "left leaf = 8/2 = 4 and right leaf = -4", "4 on the left, -4 on the right", "c_L = 4, c_R = -4",
             "leaves: left 4, right -4.", "{left: 4, right: -4}", "c2 = -4, c1 = 4", "(right, left) = (-4, 4)",
-            "left = 4\nright = -4", "\\gamma_L = 4, \\gamma_R = -4",
+            "x<=4: 4, x>4: -4", "-4 if x > 4.5, 4 if x ≤ 4.5", "left = 4\nright = -4", "\\gamma_L = 4, \\gamma_R = -4",
         ],
         "(1/2, 5/2)": ["L=0,5, R=2,5", "left 1/2, right 2 1/2"],
         None: [
@@ -85,14 +86,16 @@ WORDS = {
         "16": [
             "16", "x<=16", "x <= 15", "x < 17", "x > 15", "15.5", "between 15 and 17", "t = 16.5", "t between 15 and 17",
             "+1 if x ≤ 16, and -1 otherwise", "h1(x) = -1 if x < 16 else 1", "15 < t < 17", "threshold at 16",
+            "16 (between 15 and 17)", "x <= 16 -> +1", "x^{(1)} \\le 15",
         ],
         "17/2": ["8.2", "x <= 8"],
         "15": ["15"],
         "30": ["30"],
-        None: ["x <= 21", "between 13 and 17", "x <= 10 or x <= 16", "sixteen"],
+        None: ["x <= 21", "between 13 and 17", "x <= 10 or x <= 16", "sixteen", "16, 18", "16 (or 12)"],
     },
     (ADABOOST, "factors_1"): {
         "(1/6, 1/14)": [
+            "(1/6 ≈ 0.167, 1/14 ≈ 0.071)", "1/6 = 0.167, 1/14 = 0.071",
             "wrong: 1/6, right: 1/14", "correct 1/14, misclassified 1/6", "1/6 for misclassified points, 1/14 for the others",
         ],
     },
@@ -103,7 +106,7 @@ WORDS = {
         "2": ["after round 2", "F_2", "2 rounds", "the second", "2, since the risk is 6.25", "2 (6.25)", "m = 2"],
         None: ["2, 3", "2 or 3", "2.5", "2 (round 3 is as good)"],
     },
-    (TWICING, "twiced_weights"): {"(25, 16, -4)": ["g0=25, g2=-4, g1=16", "49g_0 = 25, 49g_1 = 16, 49g_2 = -4"]},
+    (TWICING, "twiced_weights"): {"(25, 16, -4)": ["49g = (25, 16, -4)", "g0=25, g2=-4, g1=16", "49g_0 = 25, 49g_1 = 16, 49g_2 = -4"]},
     (NEWTON, "keep"): {
         "yes": ["kept", "The split is kept.", "keep it", "yes, since 25 > 4", "Yes (gain > gamma)", "yes, it is kept"],
         "no": ["not kept", "pruned", "No, it is not kept", "don't keep", "no because 2.5 < 4"],
@@ -270,9 +273,20 @@ EXPRESSIONS = st.recursive(
     lambda inner: st.builds(
         str.format,
         st.sampled_from(
-            "{}+{}|{}-{}|{}*{}|{}/{}|{}^{}|{} {}|({})({})|-{}|({})|ln({})|√{}|\\frac{{{}}}{{{}}}".split(
-                "|"
-            )
+            [
+                "{}+{}",
+                "{}-{}",
+                "{}*{}",
+                "{}/{}",
+                "{}^{}",
+                "{} {}",
+                "({})({})",
+                "-{}",
+                "({})",
+                "ln({})",
+                "√{}",
+                "\\frac{{{}}}{{{}}}",
+            ]
         ),
         inner,
         inner,

@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from boostdrill.answer_keys.errors import Unreadable
+from boostdrill.answer_keys.parts import Kind
 from boostdrill.answer_keys.reading.grammar import Parsed, parse
 from boostdrill.answer_keys.reading.lists import unbracketed
 from boostdrill.answer_keys.reading.names import subscript
-from boostdrill.answer_keys.reading.spelling import refuse_bad_brackets
+from boostdrill.answer_keys.reading.spelling import refuse_bad_brackets, with_plain_relations
 from boostdrill.answer_keys.reading.spelling import split_outside_brackets as split
 from boostdrill.answer_keys.reading.values import (
     Reading,
     list_reading,
     read_entry,
+    read_value,
     with_either_comma,
 )
 
@@ -27,7 +29,8 @@ _FILLER = re.compile(
     r"|\\?hat|\(x\)|[\W_]"
 )
 _LABEL = re.compile(r"(?!.*\b(or|not|no)\b)[^\W\d][^=:,;]*[=:]\s*", re.I)
-_BETWEEN_ITEMS = r"[,;]?\s+and\s+|[;\n]|(?<!\d),|,(?!\d)"
+_SIDE = re.compile(r"\bx[_{}\d]*\s*([<≤>≥])\s*-?\d+([./]\d+)?")
+_BETWEEN_ITEMS = r"[,;]?\s+and\s+|[;|\n]|(?<!\d),|,(?!\d)"
 _AFTER_NUMBER = r"|(?<=[\d)])\s+(?=[A-Za-z])"
 _NAME_THEN_VALUE = re.compile(r"\s*(?:->|→|[=:~])\s*|\s+(?![-+]\s)")
 _VALUE_THEN_NAME = re.compile(r"\s+(?=[A-Za-z(])|(?<=\d)(?=[A-Za-z])")
@@ -44,6 +47,8 @@ def read_named_entries(
 ) -> Reading | None:
     """None if the text is no such vector. Only a learner's coefficient may be left out, for 0."""
     refuse_bad_brackets(text)
+    # A side of a split is named `x<` or `x>`, wherever the split lies.
+    text = _SIDE.sub(lambda side: "x<" if side[1] in "<≤" else "x>", with_plain_relations(text))
     learners = learners if not names and len(learners) == length else ()
     places = _places(names or [_coefficient_names(*pair) for pair in enumerate(learners, 1)])
 
@@ -56,6 +61,9 @@ def read_named_entries(
         for items in _itemisations(text, re.compile(r"[a-z]+\d+[a-z\d]*").fullmatch, ()):
             if numbered := _numbered(items, length):
                 return list_reading(numbered)
+        label, _, listed = text.partition("=")
+        if label[:1].isdigit() and _key(label).removesuffix("j") + "0" in places:  # 49 g_j = ...
+            return read_value(listed, Kind.VECTOR, (length,))
         raise _NotNamed
 
     with suppress(_NotNamed):

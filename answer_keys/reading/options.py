@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from boostdrill.answer_keys.errors import Unreadable
+from boostdrill.answer_keys.reading.grammar import parse
 from boostdrill.answer_keys.reading.names import match, read_names, squeezed
 from boostdrill.answer_keys.reading.partitions import Gap, gap_stated
-from boostdrill.answer_keys.reading.spelling import respell
+from boostdrill.answer_keys.reading.spelling import respell, with_plain_relations
 
 _LEAD_IN = re.compile(
     r"^((the|it|it's|is|my|answer|we|i|should|be|will|choose|pick|use|select|predicts?|after|at|in"
@@ -18,8 +19,8 @@ _LEAD_IN = re.compile(
 )
 _LABEL = re.compile(r"^[a-z][\w ]*[=:]\s*", re.I)
 _REMARK = re.compile(
-    r"(?<!\d)[,.]|[,.](?!\d)|[;:!(\n]|\)\s|\s-+\s|[-=]>|[→⇒]"
-    r"|\s(?=(because|since|as|with|which|where|so|has|gives)\b)",
+    r"(?<!\d),|,(?!\d)|\.\s|(?<=^[a-w])[\s=]+(?=x)|[;:!(\n]|\)\s|\s-+\s|[-=]>|[→⇒]"
+    r"|\s(?=(because|since|as|with|which|where|so|has|gives|vs)\b)",
     re.I,
 )
 _HEDGE = re.compile(
@@ -102,11 +103,11 @@ class Options:
             return True
         if _HEDGE.search(remark):
             return False
-        remark = _ARTICLE.sub("", remark)
+        remark = _ARTICLE.sub("", with_plain_relations(remark))
         tokens = list(_TOKEN.finditer(remark))
         # Without words around it, a number is a short name: `h2, 3`, or `B (4.5)`.
         if all(t[0].lower() == "and" or not t[0][0].isalpha() for t in tokens):
-            return all(self._short_name(t[0]) in (None, option) for t in tokens)
+            return all(self._short_names(t[0]) <= {None, option} for t in tokens)
         at = 0
         while at < len(tokens):
             start, named, length = tokens[at].start(), None, 0
@@ -119,10 +120,12 @@ class Options:
             at += length
         return True
 
-    def _short_name(self, number: str) -> str | None:
+    def _short_names(self, number: str) -> set[str | None]:
+        names = {match(number, self._learners if self._members else self._names)}
         with suppress(Unreadable):
-            return self._given(number) or (match(number, self._learners) if self._members else None)
-        return None
+            value = parse(number).value
+            names |= {name for gap, name in self._by_gap.items() if gap.low <= value <= gap.high}
+        return names
 
     def _named(self, words: str, chosen: str | None) -> str | None:
         """What some words of a remark name: an option, or a learner that is not in the chosen set."""
@@ -137,5 +140,5 @@ class Options:
 
 
 def _gist(text: str) -> tuple[str, ...]:
-    pieces = re.split(r",|\band\b", text.replace("<=", "≤").replace(">=", "≥").rstrip("."))
+    pieces = re.split(r",|\band\b", with_plain_relations(text).rstrip("."))
     return tuple(sorted(map(squeezed, pieces)))

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.errors import Unreadable
-from boostdrill.answer_keys.parts import Kind, Value
-from boostdrill.answer_keys.policy import Number
-from boostdrill.answer_keys.rationals import Q, decimal_places, decimal_text
-from boostdrill.answer_keys.reading import echo
-from boostdrill.answer_keys.reading.spelling import respell
-from boostdrill.answer_keys.reading.values import Reading, read_entry, read_value
+from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.reading.spelling import with_plain_relations
+from boostdrill.answer_keys.reading.values import read_entry
 
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\s+", " "),
         (r"\.$|\b(the|is)\b ?", ""),
-        (r"< ?=|=<|less than or equal to|at most|up to", "≤"),
-        (r"> ?=|greater than or equal to|at least", "≥"),
+        (r"less than or equal to|at most|up to", "≤"),
+        (r"greater than or equal to|at least", "≥"),
         (r"(less|smaller) than|below", "<"),
         (r"(greater|larger|more) than|above", ">"),
         # What a classifier predicts on each side is no part of its threshold.
@@ -61,7 +58,7 @@ class Gap(NamedTuple):
 
 def gap_stated(text: str, gaps: Collection[Gap]) -> Gap | None:
     """None if the text states no split. Raises Unreadable if it fits several gaps, or none."""
-    text = text.lower().strip()
+    text = with_plain_relations(text).lower().strip()
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     found = next(filter(None, (pattern.fullmatch(text) for pattern in _STATEMENTS)), None)
@@ -87,33 +84,9 @@ def gap_stated(text: str, gaps: Collection[Gap]) -> Gap | None:
     raise Unreadable("This is not a split between two neighbouring values of the data.")
 
 
-def read_threshold(typed: str, load_gaps: Callable[[], Collection[Gap]], known: Value) -> Reading:
-    """The middle of the gap that is stated. A number that lies in no single gap stays as it is.
-
-    `known` is the middle of some gap. It changes no reading, and saves loading the gaps.
-    """
-    try:
-        number = read_value(typed, Kind.NUMBER, ())
-    except Unreadable:
-        if (gaps := load_gaps()) and (gap := gap_stated(respell(typed), gaps)):
-            return _middle(gap)
-        raise
-    gaps = () if number.value == known else load_gaps()
-    around = [gap for gap in gaps if _fits(gap, None, [number.numbers[0].value])]
-    if len(around) != 1 or around[0].middle == number.value:
-        return number
-    return _middle(around[0])._replace(others=(number, *number.others))
-
-
 def _fits(gap: Gap, relation: str | None, values: list[Real]) -> bool:
     if len(values) == 2:
         return values[0] != values[1] and gap.low <= min(values) and max(values) <= gap.high
     # x <= 4 and x > 4 both part the data just above 4.
     edge = gap.low if relation in ("≤", ">") else gap.high if relation else None
     return all(gap.low < value < gap.high or value == edge for value in values)
-
-
-def _middle(gap: Gap) -> Reading:
-    places = decimal_places(gap.middle)
-    shown = echo.atom(decimal_text(gap.middle, places)) if places else echo.rational(gap.middle)
-    return Reading(gap.middle, [Number(gap.middle)], echo=shown)

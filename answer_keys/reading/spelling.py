@@ -21,18 +21,7 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("‘’′", "'")
     | dict.fromkeys("≈≃≅∼", "~")
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff$`", "")
-    | {
-        "⩽": "≤",
-        "⩾": "≥",
-        "β": "beta",
-        "⟨": "<",
-        "⟩": ">",
-        "〈": "<",
-        "〉": ">",
-        "٫": ".",
-        "、": ",",
-        "⊤": "T",
-    }
+    | {"β": "beta", "⟨": "<", "⟩": ">", "〈": "<", "〉": ">", "٫": ".", "、": ",", "⊤": "T"}
 )
 _COMMANDS = (
     dict.fromkeys(
@@ -45,7 +34,6 @@ _COMMANDS = (
     | dict.fromkeys(["dots", "ldots", "cdots"], "...")
     | {"div": "/", "%": "%", "sqrt": "√", "langle": "<", "rangle": ">", "top": "T", "cr": "\\\\"}
     | {"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]"}
-    | {"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">"}
     | {"beta": "beta", "ln": " ln", "log": " log", "exp": " exp"}
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.S)
@@ -67,6 +55,12 @@ _PASTED = [
         (r"\blog_(e|\{e\})", "ln "),
     )
 ]
+_RELATIONS = (
+    dict.fromkeys(["\\leqslant", "\\leq", "\\le", "<=", "=<", "⩽"], "≤")
+    | dict.fromkeys(["\\geqslant", "\\geq", "\\ge", ">=", "⩾"], "≥")
+    | {"\\lt": "<", "\\gt": ">"}
+)
+_RELATION = re.compile("|".join(map(re.escape, _RELATIONS)))
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _DATE = re.compile(
     rf"\d{{1,2}}[-. /]+{_MONTH}([-. /]+\d{{2,4}})?|{_MONTH}[-. /]+\d{{1,4}}(,? \d{{4}})?"
@@ -88,6 +82,10 @@ def respell(typed: str) -> str:
     if len(text) > 6 * MOST_CHARACTERS:
         raise Unreadable("This answer is too long.")
     return text.strip()
+
+
+def with_plain_relations(text: str) -> str:
+    return _RELATION.sub(lambda found: _RELATIONS[found[0]], text)
 
 
 def refuse_date(text: str) -> None:

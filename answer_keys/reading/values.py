@@ -16,7 +16,7 @@ from boostdrill.answer_keys.rationals import Mat, Vec
 from boostdrill.answer_keys.reading import echo, spelling
 from boostdrill.answer_keys.reading.echo import Echo
 from boostdrill.answer_keys.reading.grammar import Parsed, parse
-from boostdrill.answer_keys.reading.lists import BLANK, read_matrix, read_vector
+from boostdrill.answer_keys.reading.lists import BLANK, read_matrix, read_vector, unbracketed
 
 _LABEL = re.compile(r"[(\[|]*\s*\\?[^\W\d_][^<>!≤≥≠]*")
 _COLON_LABEL = re.compile(r"^[^\W\d][\w ]*:")
@@ -89,7 +89,16 @@ def _labelled(text: str, kind: Kind, shape: tuple[int, ...]) -> Reading:
     takes_beta, label = kind is Kind.EXPRESSION and bool(shape), ""
     while len(links) > 1 and (not links[0] or _is_label(links[0], takes_beta)):
         label = links.pop(0)
-    reading = _chain(links, kind, shape)
+    try:
+        reading = _chain(links, kind, shape)
+    except Unreadable:
+        # Each entry may be a chain of its own: `(1/6 = 0.167, 1/14 = 0.071)`.
+        listed = unbracketed("=".join(links))
+        pieces = spelling.split_outside_brackets(listed, ";" if ";" in listed else ",")
+        is_listed = kind is Kind.VECTOR and (len(pieces),) == shape and re.search("[=~]", listed)
+        if not is_listed or (label and len(links) > 1):  # That label may name one entry.
+            raise
+        return list_reading([read_entry(piece) for piece in pieces])
     with suppress(Unreadable):
         if "logit" in label:  # A label in `logit(p) = -0.85`, a link in `logit(0.3) = -0.85`.
             return _chain([label, *links], kind, shape)._replace(others=(reading,))

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from boostdrill.answer_keys.parts import Kind, Part
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.answer_keys.reading import Reading, Vocabulary, read_answer
-from boostdrill.answer_keys.reading.partitions import Gap, read_threshold
+from boostdrill.answer_keys.reading.partitions import Gap
+from boostdrill.answer_keys.reading.thresholds import read_threshold
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.stumps import Split, Splits, one_feature
 
