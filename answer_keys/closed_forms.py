@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, total_ordering
 from math import gcd, isqrt, lcm, prod
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import gmpy2
 
@@ -45,6 +45,16 @@ class Summand(NamedTuple):
     radicand: int
     logs: tuple[Q, ...]
 
+    def __str__(self) -> str:
+        weight, degree, radicand, logs = self
+        factors = [f"beta**{degree}" if degree > 1 else "beta"] if degree else []
+        factors += [f"sqrt({radicand})"] if radicand > 1 else []
+        factors += [f"log({inside})" for inside in logs]
+        if abs(weight.numerator) != 1 or not factors:
+            factors.insert(0, str(abs(weight.numerator)))
+        divisor = f"/{weight.denominator}" if weight.denominator != 1 else ""
+        return ("-" if weight < 0 else "") + "*".join(factors) + divisor
+
 
 _UNIT = Term()
 
@@ -75,7 +85,17 @@ class Form:
         return float(approximate(self))
 
     def __repr__(self) -> str:
-        return f"Form({self.terms})"
+        return " + ".join(map(str, self.summands())).replace("+ -", "- ")
+
+    def _sympy_(self) -> Any:
+        """What SymPy converts this to. Without it, SymPy would take the float."""
+        import sympy
+
+        beta = sympy.Symbol("beta")
+        return sum(
+            sympy.Mul(weight, beta**degree, sympy.sqrt(radicand), *map(sympy.log, logs))
+            for weight, degree, radicand, logs in self.summands()
+        )
 
     def __add__(self, other: Real | int) -> Real:
         return _collect([*self.terms.items(), *_terms(other).items()])

@@ -1,6 +1,6 @@
 """The path and selection solvers, against worked values and their defining conditions."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
@@ -8,8 +8,9 @@ import pytest
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.linear import combine, least_squares
-from boostdrill.generator.solver.paths import coefficients_at, knots, small_steps
+from boostdrill.generator.solver.paths import coefficients_at, knots, overlaps_of, small_steps
 from boostdrill.generator.solver.selection import select
+from boostdrill.generator.solver.signed import signed_fit
 
 Y, COLUMNS = Vec.of([1, -4]), Mat.of([[0, 1], [1, 2]])
 
@@ -106,3 +107,26 @@ def test_selection_follows_its_definition_on_degenerate_data(rule):
             assert list(after.selected) == [*before.selected, min(left, key=left.get)]
             assert after.residual == y - combine(after.coefficients, columns)
             assert after.rss == after.residual @ after.residual < before.rss
+
+
+def test_a_coefficient_that_ends_on_its_bound_is_not_in_use():
+    overlaps = overlaps_of(Mat.of([[1, 0], [1, 1]]))
+    # The target (1, 1) is the second column, so the first has exactly nothing to add.
+    assert signed_fit(overlaps, {0: Q(1), 1: Q(2)}, {0: 1, 1: 1}, start=[0, 1]) == {1: 1}
+    assert signed_fit(overlaps, {0: Q(1), 1: Q(2)}, {0: 1, 1: 1}) == {1: 1}
+
+
+def test_a_signed_fit_is_the_best_of_the_subsets_whose_signs_are_right():
+    random = Random(2)
+    for y, columns in degenerate_problems(150):
+        signs = {j: random.choice((-1, 1)) for j in range(len(columns)) if random.random() < 0.8}
+        fit = signed_fit(overlaps_of(columns), dict(enumerate(Mat(columns) @ y)), signs)
+        assert all(b * signs[j] > 0 for j, b in fit.items() if j in signs)
+        least = y @ y
+        for size in range(1, len(y) + 1):
+            for subset in combinations(range(len(columns)), size):
+                weights, left, _ = least_squares(tuple(columns[j] for j in subset), y)
+                if all(b * signs.get(j, 0) >= 0 for j, b in zip(subset, weights, strict=True)):
+                    least = min(least, left @ left)
+        left = y - combine([fit.get(j, 0) for j in range(len(columns))], columns)
+        assert left @ left == least

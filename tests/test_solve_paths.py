@@ -138,3 +138,8 @@ def test_an_outlier_is_not_taken_for_separation():
 def test_bad_problems_are_refused(problem, message):
     with pytest.raises(InputError, match=message):
         result(problem)
+
+
+def test_logistic_selection_stops_when_no_learner_lowers_the_risk():
+    problem = {"y": [1, 0, 1, 0], "learners": {"h": [1, 1, 2, 2]}, "loss": "logistic"}
+    assert result(problem | {"method": "forward-selection"})["selected"] == []

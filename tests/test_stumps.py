@@ -35,3 +35,11 @@ def test_screening_never_changes_the_exact_choice(seed, ties):
         r -= first.stump().predictions(x) / 2
         assert (stump, tied, rss) == (first.stump(), tuple(c.split for c in others), r @ r)
     assert boosted.fitted == y - r
+
+
+def test_screening_keeps_the_best_split_when_huge_residuals_cancel():
+    x = Mat.of([[i // 2] for i in range(8)])
+    for random in map(Random, range(40)):
+        y = Vec.of((-1) ** i * 2**120 + random.randrange(2**41) for i in range(8))
+        best = max(candidates(Splits(x), y), key=lambda candidate: candidate.drop())
+        assert boost(x, y, Vec.filled(8), 1).rounds[0].stump == best.stump()

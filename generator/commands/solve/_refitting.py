@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from math import lcm
 from typing import Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.commands.solve import Outcome
+from boostdrill.generator.commands.solve import Outcome, _derivations
 from boostdrill.generator.commands.solve._limits import MOST_PRODUCTS
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners
@@ -94,6 +95,9 @@ def run_selection(p: Problem, rule: Rule, conventions: Conventions) -> Outcome:
     working = {
         "rule": rule,
         "models": models,
+        "derive": partial(
+            _derivations.least_squares, last.y, p.learners.columns(last.selected), divisor
+        ),
         "readable": readable,
         "by_hand": readable and is_by_hand(p.y, p.learners),
         "spanned": [name for name, new in last.s_new.items() if not new],

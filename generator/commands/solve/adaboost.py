@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
-from boostdrill.generator.commands.solve import Method, Outcome
+from boostdrill.generator.commands.solve import Method, Outcome, _derivations
 from boostdrill.generator.commands.solve._fields import features, two_classes
 from boostdrill.generator.commands.solve._limits import MOST_STAGES
 from boostdrill.generator.conventions import Conventions
@@ -69,11 +69,19 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         and len(rounds) <= _ROUNDS_BY_HAND
     )
     replayed = ada.replay(len(y), [r.missed for r in rounds])
+    history = [after for _, after in replayed] if is_by_hand else None
+
+    def derive(index: int) -> _derivations.Minimum | None:
+        before = [ada.equal_weights(len(y)), *(history or ())][index]
+        predicted = rounds[index].stump.predictions(x)
+        return _derivations.alpha(y, predicted, before, ada.alpha_scale(conventions.alpha))
+
     working = {
         "x": x,
         "labels": y,
         "rounds": rounds,
-        "history": [after for _, after in replayed] if is_by_hand else None,
+        "history": history,
+        "derive": derive,
         "heaviest": sorted(range(len(y)), key=lambda i: -weights[i])[:5],
     }
     return Outcome(result, working)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from math import comb
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ZERO, Mat, Vec
-from boostdrill.generator.commands.solve import Method, Outcome
+from boostdrill.generator.commands.solve import Method, Outcome, _derivations
 from boostdrill.generator.commands.solve._limits import MOST_PRODUCTS, check_denominators
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.learners import Learners, Name
@@ -59,7 +60,8 @@ def refit(y: Vec, start: Vec, learners: Learners, chosen: Sequence[Name], diviso
     equations = []
     if len(chosen) <= _MOST_EQUATIONS_SHOWN:
         equations = list(zip(gram(columns), Mat(columns) @ target, strict=True))
-    return Outcome(result, {"left": left, "equations": equations})
+    derive = partial(_derivations.least_squares, target, columns, divisor)
+    return Outcome(result, {"left": left, "equations": equations, "derive": derive})
 
 
 def best_subset(y: Vec, start: Vec, learners: Learners, size: int, divisor: int) -> Outcome:

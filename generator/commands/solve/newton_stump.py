@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.commands.solve import Method, Outcome
+from boostdrill.generator.commands.solve import Method, Outcome, _derivations
 from boostdrill.generator.commands.solve._fields import features
 from boostdrill.generator.commands.solve._limits import (
     MOST_STUMP_DENOMINATOR_DIGITS,
@@ -69,6 +70,11 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
     current = derivatives.current_probabilities(len(x), p.probabilities)
     before = p.start if p.loss == "squared" else map(derivatives.log_odds, current)
     result["fitted"] = [f + p.shrinkage * s for f, s in zip(before, step, strict=True)]
+    split, fit = (
+        stump.split if result["split"] else None,
+        p.start if p.loss == "squared" else current,
+    )
+    working["derive"] = partial(_derivations.leaves, x, split, p.y, fit, p.lambda_, p.loss)
     return Outcome(result, working)
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
-from boostdrill.generator.commands.solve import Method, Outcome, joint
+from boostdrill.generator.commands.solve import Method, Outcome, _derivations, joint
 from boostdrill.generator.commands.solve._limits import (
     MOST_STAGES,
     check_denominators,
@@ -76,6 +77,7 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
             for stage, before, risk in zip(taken, residuals, risks, strict=False)
         ],
         "taken": taken,
+        "derive": partial(_derivations.line_search, p.loss, p.delta, scale=scale),
         "fits": {name: fit and {**result[name], **fit.working} for name, fit in fits.items()},
     }
     return Outcome(result, working)

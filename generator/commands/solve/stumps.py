@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.commands.solve import Method, Outcome
+from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
+from boostdrill.generator.commands.solve import Method, Outcome, _derivations
 from boostdrill.generator.commands.solve._fields import features
 from boostdrill.generator.commands.solve._limits import (
     MOST_STAGES,
@@ -83,7 +84,11 @@ def run(p: Problem, conventions: Conventions) -> Outcome:
         result["validation_risks"] = list(map(written, held_out))
         result["best_stage"] = held_out.index(min(held_out))
     working = {"rows": x, "names": names, "rounds": rounds, "risks": risks}
-    return Outcome(result, {**working, "searches": _searches(p, x, start, rounds)})
+    # Under squared loss, a Newton leaf without a penalty is the least-squares leaf.
+    derive = partial(_derivations.leaves, x, fit=Vec.filled(n), lambda_=ZERO, loss="squared")
+    return Outcome(
+        result, {**working, "derive": derive, "searches": _searches(p, x, start, rounds)}
+    )
 
 
 def _check(p: Problem, width: int) -> None:
