@@ -26,7 +26,7 @@ def generate(
     **conventions: object,
 ) -> list[Question]:
     """`n` checked variants of a family, or of each family of a topic."""
-    from boostdrill.generator.commands.notebook import NotebookQuestion
+    from boostdrill.generator.commands.readable_question import ReadableQuestion
     from boostdrill.generator.conventions import conventions_from
     from boostdrill.generator.engine import sets
 
@@ -35,32 +35,45 @@ def generate(
     questions = list(sets.labelled(drawn, used))
     for question in questions:
         question.checked_entry()
-    return list(map(NotebookQuestion, questions))
+    return list(map(ReadableQuestion, questions))
 
 
-def solve(problem: Mapping[str, Any], **conventions: object) -> dict[str, Any]:
-    """What `solve --json` prints for this problem: exact values as strings."""
+def solve(problem: Any, **settings: object) -> dict[str, Any]:
+    """What `solve --json` prints, with exact values as strings, for a mapping or a DataFrame.
+
+    `settings` are conventions and fields. A DataFrame also takes `response` and `columns`.
+    """
     from boostdrill.generator.commands.solve import result
-    from boostdrill.generator.conventions import conventions_from
+    from boostdrill.generator.commands.solve.python_problems import problem_and_conventions
 
-    return result(problem, conventions_from(conventions))
+    return result(*problem_and_conventions(problem, settings))
 
 
 def grade(code: str | Question, answers: Mapping[str, object]) -> WordedGrade:
     """Mark answers, given by part name, to a question or to the one behind a code."""
+    from boostdrill.answer_keys.parts import as_text
+    from boostdrill.answer_keys.rationals import Mat, Vec
+    from boostdrill.answer_keys.readable import readable_grade
     from boostdrill.generator.commands.notebook import WordedGrade
     from boostdrill.generator.engine.question import Question
 
+    def text(answer: object) -> str:
+        if isinstance(answer, Vec | Mat | frozenset):
+            return as_text(answer)
+        return "" if answer is None else str(answer)
+
     question = Question.from_code(code) if isinstance(code, str) else code
-    typed = {name: "" if answer is None else str(answer) for name, answer in answers.items()}
-    return WordedGrade(question, question.grade(typed))
+    typed = {name: text(answer) for name, answer in answers.items()}
+    return WordedGrade(question, readable_grade(question.grade(typed)))
 
 
 def mark(typed: str, key: str, kind: str = "number", options: Sequence[str] | None = None) -> Mark:
     """Mark one typed answer against a key that is written as key files write it."""
     from boostdrill.answer_keys.marking import mark_against_text
+    from boostdrill.answer_keys.readable import readable
 
-    return mark_against_text(typed, key, kind, options or ())
+    marked: Mark = readable(mark_against_text(typed, key, kind, options or ()))
+    return marked
 
 
 def load_family(source: str) -> None:

@@ -1,10 +1,13 @@
 """Tables and options as `solve` reads them."""
 
+import openpyxl
 import pytest
+from support import run
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.commands.solve.sources import problems_to_solve
+from boostdrill.generator.commands.solve.tables import GuessedDecimalMark
 
 PRICES = [Q(5, 2), 1200, -3]
 COLUMNS = {"size": [1, Q(1, 4), 0], "age": [7, 8, 9]}
@@ -20,6 +23,7 @@ def read(tmp_path):
     return problem
 
 
+@pytest.mark.filterwarnings("ignore:.*with a thousands mark")
 @pytest.mark.parametrize(
     "text",
     [
@@ -40,7 +44,7 @@ def test_tables_as_people_save_them_give_one_problem(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("size;price\n1;1,200\n2;3\n", "row 2, column 'price': '1,200' could be 1200 or 1.200"),
+        ("size;price\n1;1,200\n2;3\n", "row 2, column 'price': '1,200' could be 1200 or 1.2. Name"),
         ("size;price\n1.5;1\n2,5;3\n", "row 3, column 'size': '2,5' has another decimal mark"),
         ("size,price\n1,2\n3,\n", "row 3, column 'price': the cell is empty"),
         ("town,price\nnorth,2\n", "row 2, column 'town': 'north' is not a number.*columns="),
@@ -78,3 +82,63 @@ def test_settings_override_a_problem_file(read):
         read(text, "stages", response=None, name="p.json")
     with pytest.raises(InputError, match="is a problem file"):
         read(text, name="p.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "price", "way"),
+    [
+        ("size;price\n1;1.200\n2;3\n", Q(6, 5), "as decimals"),
+        ("size,price\n1,-12.345\n2,3\n", Q(-12345, 1000), "as decimals"),
+        ("size;price\n1;1.200\n2,5;3\n", 1200, "with a thousands mark"),
+        ("size;price\n1;1,200\n2.5;3\n", 1200, "with a thousands mark"),
+    ],
+)
+def test_a_number_with_two_readings_is_never_guessed_in_silence(read, text, price, way):
+    with pytest.warns(GuessedDecimalMark, match=f"row 2, column 'price': .* read {way}"):
+        assert read(text)["y"][0] == price
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("cells", "fields", "price"),
+    [
+        ("1;1.200", ["decimal=comma"], 1200),
+        ("1;1.200", ["decimal=point"], Q(6, 5)),
+        ("1;1,200", ["decimal=comma"], Q(6, 5)),
+        ("1;1,200", ["decimal=point"], 1200),
+        ("0.5;1.200", [], Q(6, 5)),
+        ("0,5;1,200", [], Q(6, 5)),
+        ("1;0,571", [], Q(571, 1000)),
+        ("1;1.200.000", [], 1200000),
+    ],
+)
+def test_a_named_or_shown_decimal_mark_needs_no_word(read, cells, fields, price):
+    found = read(f"size;price\n{cells}\n", *fields)
+    assert (found["y"], set(found)) == ([price], {"y", "learners"})
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_workbooks_numbers_have_one_reading_and_its_text_two(tmp_path):
+    def response(*row, fields=()):
+        book = openpyxl.Workbook()
+        book.active.append(["x", "y"])
+        book.active.append(row)
+        book.save(tmp_path / "data.xlsx")
+        return problems_to_solve(tmp_path / "data.xlsx", fields=fields)[0][1]["y"]
+
+    assert response(1, 1.234) == [Q(1234, 1000)]
+    with pytest.raises(GuessedDecimalMark):
+        response(1, "1.200")
+    for fields in ([], ["decimal=comma"]):
+        with pytest.raises(InputError, match="Store every number as a number"):
+            response("2,5", 1.234, fields=fields)
+
+
+def test_the_command_tells_what_it_guessed_and_takes_an_encoding(tmp_path):
+    (tmp_path / "data.csv").write_bytes("durée;y\n1;1.200\n".encode("mac-roman"))
+    guessed = run("solve", tmp_path / "data.csv", "--json")
+    assert "read in the encoding" in guessed.stderr
+    assert "'1.200' could be 1200 or 1.2." in guessed.stderr
+    options = "--encoding", "mac-roman", "--set", "decimal=comma"
+    named = run("solve", tmp_path / "data.csv", "--json", *options)
+    assert ('"dur\\u00e9e": "1200"' in named.stdout, named.stderr) == (True, "")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.errors import unknown
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.engine.problem_json import from_json, to_json
 from boostdrill.generator.learners import Learners, Name, is_printable
@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
     result: Mapping[str, Any]
     """What `--json` prints, still as exact values."""
     working: Mapping[str, Any]
-    """What else the template needs."""
+    """What else the template needs. A derivation is a function, so that only a template runs it."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,6 @@ def worked_solution(data: Mapping[str, Any], conventions: Conventions = DEFAULT)
 
 
 def _prepared(data: Mapping[str, Any]) -> tuple[str, Method[Any], Any]:
-    if not isinstance(data, Mapping):
-        raise InputError('A problem must be a mapping with fields such as "y" and "learners".')
     fields = {str(field).strip().lower(): value for field, value in data.items()}
     name = str(fields.get("method", "stagewise")).strip().lower().replace("_", "-")
     if name not in _MODULES:

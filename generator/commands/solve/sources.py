@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.files.tables import SPREADSHEETS
+from boostdrill.answer_keys.files.tables import SPREADSHEETS, read_rows, table_name
 from boostdrill.generator.commands.solve.tables import Table
 from boostdrill.generator.engine.problem_files import read_problems
+from boostdrill.generator.engine.problem_json import MOST_ROWS
 
 _TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
 _PROBLEM_FILES = (".json", ".jsonl", ".toml")
@@ -23,7 +24,9 @@ def problems_to_solve(
     settings = dict(map(_setting, fields))
     suffix = path.suffix.lower()
     if suffix in _TABLES or (response and suffix not in _PROBLEM_FILES):
-        return [(str(path), _table_problem(Table(path, response or "y"), settings))]
+        rows = read_rows(path, MOST_ROWS, encoding)
+        table = Table(table_name(path), rows, response or "y", suffix in SPREADSHEETS)
+        return [(str(path), table_problem(table, settings))]
     if response:
         raise InputError(f"--response names a column of a table, but {path} is a problem file.")
     return [
@@ -42,14 +45,19 @@ def _setting(text: str) -> tuple[str, Any]:
     return name, {"true": True, "false": False}.get(value.lower(), value)
 
 
-def _table_problem(table: Table, settings: dict[str, Any]) -> dict[str, Any]:
+def table_problem(table: Table, settings: dict[str, Any]) -> dict[str, Any]:
     start = table.find(str(settings.get("start", "")))
-    names = [table.require(name) for name in settings.pop("columns", ())] or [
-        name for name in table.names if name not in (table.response, start)
-    ]
+    wanted = settings.pop("columns", [])
+    names = [
+        table.require(str(name)) for name in (wanted if isinstance(wanted, list) else [wanted])
+    ] or [name for name in table.names if name not in (table.response, start)]
     if not names or table.response in names:
-        raise InputError(f"{table.path}: name at least one column, and none that is the response.")
-    values = table.numbers([table.response, *names, *([start] if start else [])])
+        raise InputError(
+            f"{table.source}: name at least one column, and none that is the response."
+        )
+    values = table.numbers(
+        [table.response, *names, *([start] if start else [])], settings.pop("decimal", None)
+    )
     columns = {name: values[name] for name in names}
     method = str(settings.get("method", "")).lower()
     problem: dict[str, Any] = {"y": values[table.response]}
@@ -59,7 +67,7 @@ def _table_problem(table: Table, settings: dict[str, Any]) -> dict[str, Any]:
         problem["x"] = columns[names[0]]
     else:
         raise InputError(
-            f"{table.path}: a smoother takes one column beside the response. "
+            f"{table.source}: a smoother takes one column beside the response. "
             f"Choose it, as in --set columns={names[0]}."
         )
     return problem | settings | ({"start": values[start]} if start else {})

@@ -1,13 +1,13 @@
-"""Named columns of exact numbers, from a CSV file or a workbook."""
+"""Named columns of exact numbers, from the rows of a CSV file, a workbook or a DataFrame."""
 
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 from boostdrill.answer_keys.errors import InputError, unknown
-from boostdrill.answer_keys.files.tables import Row, read_rows, table_name
+from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.commands.solve._limits import MOST_CELLS
 from boostdrill.generator.engine.problem_json import MOST_ROWS, exact_number
@@ -23,20 +23,32 @@ _NUMBER_WITH_MARK = {
     )
     for mark, group in (".,", ",.")
 }
+_EITHER_MARK = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}")
+_MARK_NAMES = {"point": ".", "comma": ",", ".": ".", ",": ","}
+_NAME_THE_MARK = "Name the table's decimal mark with --set decimal=point or --set decimal=comma."
+
+
+class GuessedDecimalMark(UserWarning):
+    """Names a cell such as 1.200, and says how it was read."""
 
 
 class Table:
     """The header is the widest row that names the response; rows above it are titles."""
 
-    def __init__(self, path: Path, response: str) -> None:
-        self.path = path
-        rows = [_trimmed(row) for row in read_rows(path, MOST_ROWS)]
+    def __init__(
+        self, source: str, rows: Sequence[Row], response: str, has_number_cells: bool = False
+    ) -> None:
+        """`has_number_cells` is for a source that stores numbers, where a text file has digits."""
+        self.source, self._has_number_cells = source, has_number_cells
+        rows = list(map(_trimmed, rows))
         header = self._header(rows, response)
-        self._rows = [r for r in rows if r.number > header.number and r.cells != header.cells]
+        # Under a header of numbers, such as 0 and 1, a row like it is data.
+        repeat = None if all(map(_NUMBER_WITH_MARK["."].fullmatch, header.cells)) else header.cells
+        self._rows = [r for r in rows if r.number > header.number and r.cells != repeat]
         if not self._rows:
-            raise InputError(f"{path} has no data below its header, row {header.number}.")
+            raise InputError(f"{source} has no data below its header, row {header.number}.")
         if len(self._rows) > MOST_ROWS:
-            raise InputError(f"{path} has {len(self._rows):,} rows; the limit is {MOST_ROWS:,}.")
+            raise InputError(f"{source} has {len(self._rows):,} rows; the limit is {MOST_ROWS:,}.")
         self._positions = self._named_positions(header)
         self._refuse_total()
         self.names = list(self._positions)
@@ -51,24 +63,54 @@ class Table:
     def require(self, wanted: str) -> str:
         if name := self.find(wanted):
             return name
-        raise InputError(f"{self.path}: {unknown('column', wanted, self.names)}")
+        raise InputError(f"{self.source}: {unknown('column', wanted, self.names)}")
 
-    def numbers(self, names: Sequence[str]) -> dict[str, list[Q]]:
+    def numbers(self, names: Sequence[str], decimal: object = None) -> dict[str, list[Q]]:
+        """`decimal` names the decimal mark, which the cells must otherwise show."""
         if len(names) * len(self._rows) > MOST_CELLS:
-            raise InputError(f"{self.path} has more than the limit of {MOST_CELLS:,} numbers.")
+            raise InputError(f"{self.source} has more than the limit of {MOST_CELLS:,} numbers.")
         columns = {name: self._column(self._positions[name]) for name in names}
-        mark = _decimal_mark({cell for column in columns.values() for cell in column})
+        cells = {cell for column in columns.values() for cell in column}
+        mark = _decimal_mark(cells) if decimal is None else _named_mark(decimal)
+        if any(map(_EITHER_MARK.fullmatch, cells)):
+            self._check_mark(columns, mark, is_named=decimal is not None)
         return {
             name: [
-                self._number(cell, mark, row, name)
+                self._number(cell, mark or ".", row, name)
                 for row, cell in zip(self._rows, column, strict=True)
             ]
             for name, column in columns.items()
         }
 
+    def _check_mark(self, columns: dict[str, list[str]], mark: str | None, is_named: bool) -> None:
+        """Refuse or report a cell such as 1.200, unless the table's decimal mark settles it."""
+        note = ""
+        for name, column in columns.items():
+            for row, cell in zip(self._rows, column, strict=True):
+                if not _EITHER_MARK.fullmatch(cell) or (mark and mark in cell):
+                    continue
+                whole, small = re.sub("[.,]", "", cell), cell.replace(",", ".").rstrip("0")
+                doubt = (
+                    f"{self._place(row, name)}: {cell!r} could be {whole} or {small.rstrip('.')}."
+                )
+                # A stored number is written with a point and no trailing zero.
+                if self._has_number_cells and "." in cell and not cell.endswith("0"):
+                    if mark:
+                        raise InputError(f"{doubt} Store every number as a number, not as text.")
+                elif not mark and "," in cell:
+                    raise InputError(f"{doubt} {_NAME_THE_MARK}")
+                elif not (note or is_named):
+                    way = "with a thousands mark" if mark else "as decimals"
+                    note = f"{doubt} It and cells like it were read {way}. {_NAME_THE_MARK}"
+        if note:
+            warnings.warn(note, GuessedDecimalMark, stacklevel=1)
+
+    def _place(self, row: Row, name: str) -> str:
+        return f"{self.source}, row {row.number}, column {name!r}"
+
     def _header(self, rows: Sequence[Row], response: str) -> Row:
         if not rows:
-            raise InputError(f"{table_name(self.path)} is empty.")
+            raise InputError(f"{self.source} is empty.")
         wanted = _folded(response)
         # Looking at whole rows first spares folding every number of a large table.
         likely = (row for row in rows if wanted in _folded("".join(row.cells)))
@@ -77,8 +119,8 @@ class Table:
         if not naming:
             names = filter(None, header.cells[:30])
             raise InputError(
-                f"{table_name(self.path)}: {unknown('column', response, names)} "
-                "Name the response column with --response."
+                f"{self.source}: {unknown('column', response, names)} "
+                "Name the response column with --response, or response= in Python."
             )
         return header
 
@@ -91,13 +133,13 @@ class Table:
         positions: dict[str, int] = {}
         for position, name in enumerate(names + [""] * (width - len(names))):
             if name in positions:
-                raise InputError(f"{self.path}, row {header.number}: two columns are {name!r}.")
+                raise InputError(f"{self.source}, row {header.number}: two columns are {name!r}.")
             if not _NO_NAME.fullmatch(name):
                 positions[name] = position
             elif any(cells := self._column(position)) and (positions or not _are_labels(cells)):
                 row, cell = next(pair for pair in zip(self._rows, cells, strict=True) if pair[1])
                 raise InputError(
-                    f"{self.path}, row {row.number}: {cell[:40]!r} stands in column "
+                    f"{self.source}, row {row.number}: {cell[:40]!r} stands in column "
                     f"{position + 1}, which has no name in row {header.number}. "
                     "Name that column or delete it."
                 )
@@ -108,7 +150,7 @@ class Table:
         *others, last = self._column(0)
         if _TOTAL.fullmatch(last) and last not in others:
             raise InputError(
-                f"{self.path}, row {self._rows[-1].number}: this is a total. Delete the row."
+                f"{self.source}, row {self._rows[-1].number}: this is a total. Delete the row."
             )
 
     def _counts_rows(self, position: int) -> bool:
@@ -117,21 +159,16 @@ class Table:
     def _column(self, position: int) -> list[str]:
         return [row.cells[position] if position < len(row.cells) else "" for row in self._rows]
 
-    def _number(self, cell: str, mark: str | None, row: Row, name: str) -> Q:
-        place = f"{self.path}, row {row.number}, column {name!r}"
+    def _number(self, cell: str, mark: str, row: Row, name: str) -> Q:
+        place = self._place(row, name)
         if not cell:
             raise InputError(f"{place}: the cell is empty. Fill it in, or delete the row.")
-        if _NUMBER_WITH_MARK[mark or "."].fullmatch(cell):
-            if mark is None and "," in cell:
-                raise InputError(
-                    f"{place}: {cell!r} could be {cell.replace(',', '')} or "
-                    f"{cell.replace(',', '.')}. Write it as one of these."
-                )
-            digits = re.sub(rf"[^\d{mark or '.'}eE+\N{{MINUS SIGN}}-]", "", cell)
+        if _NUMBER_WITH_MARK[mark].fullmatch(cell):
+            digits = re.sub(rf"[^\d{mark}eE+\N{{MINUS SIGN}}-]", "", cell)
             return exact_number(digits.replace(",", "."), place)
         if any(number.fullmatch(cell) for number in _NUMBER_WITH_MARK.values()):
             raise InputError(
-                f"{place}: {cell[:40]!r} has another decimal mark than other cells. Use only one."
+                f"{place}: {cell[:40]!r} has another decimal mark than {mark!r}. Use only one."
             )
         try:
             return exact_number(cell, place)
@@ -157,6 +194,12 @@ def _are_labels(cells: Sequence[str]) -> bool:
     return all(map(str.isdigit, cells)) or not any(
         _NUMBER_WITH_MARK["."].fullmatch(cell) or _SUMMARY_LABEL.fullmatch(cell) for cell in cells
     )
+
+
+def _named_mark(name: object) -> str:
+    if mark := _MARK_NAMES.get(str(name).lower()):
+        return mark
+    raise unknown("decimal mark", str(name), ("point", "comma"))
 
 
 def _decimal_mark(cells: set[str]) -> str | None:
