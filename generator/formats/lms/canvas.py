@@ -132,7 +132,7 @@ class _Quiz(Composer):
         if len(text) <= _LONGEST_FEEDBACK:
             return text
         self.shortened.append(variant.question)
-        ending = self.html(self.say("shortened")) + "</div>"
+        ending = self.html(self.say("shortened", "systems")) + "</div>"
         room = _LONGEST_FEEDBACK - len(f"</ul>{ending}")
         cuts = [found.start() for found in _NEXT_PART_OR_MISTAKE.finditer(text, 0, room)]
         kept = text[: max(cuts, default=len(self.scroller))]

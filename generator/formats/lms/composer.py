@@ -249,8 +249,8 @@ class Composer:
         return self._to_html(markdown, inline=inline)
 
     @staticmethod
-    def _say(block: str, **values: Any) -> str:
-        return render("lms/words.md.j2", values, block)
+    def _say(block: str, file: str = "words", **values: Any) -> str:
+        return render(f"lms/{file}.md.j2", values, block)
 
 
 def _in_a_row(boxes: Sequence[str]) -> str:

@@ -149,7 +149,7 @@ class _Cloze(Composer):
 
     def _radio_buttons(self, question: Question, gap: Gap) -> str:
         """Their feedback shows between tries, when Moodle hides its own crosses and pop-ups."""
-        right, cross = right_options(gap.part), f"#{_pop_up(self.say('cross'))}"
+        right, cross = right_options(gap.part), f"#{_pop_up(self.say('cross', 'systems'))}"
         causes = {mistake.value: mistake.name for mistake in gap.part.mistakes}
         buttons = []
         for text, option in self.option_texts(question, gap).items():
@@ -178,12 +178,9 @@ class _Cloze(Composer):
 
     def _hint_fields(self, *by_part: tuple[str, ...]) -> str:
         """Moodle's hints belong to the whole question, so each holds one hint for every part."""
+        start = self.html(self.say("try_again", "systems"))
         return "".join(
-            _field(
-                "hint",
-                "".join(map(self.html, filter(None, [self.say("try_again"), *hints]))),
-                "<clearwrong/>",
-            )
+            _field("hint", start + "".join(map(self.html, filter(None, hints))), "<clearwrong/>")
             for hints in zip_longest(*by_part)
         )
 

@@ -23,7 +23,6 @@ _CALCULATOR_DIGITS = 10
 _SETTLED_DIGITS = 7
 _LISTED_MULTIPLES, _MATCHED_MULTIPLES = 4, 10
 _MOST_NAMES_IN_ANY_ORDER = 3
-_GROUPS_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _INDEXED_NAME = re.compile(r"([A-Za-z])_(\d+)")
 _CACHED_VALUES = 16_384
 
@@ -75,11 +74,10 @@ def pattern(value: Real) -> str:
     choices = [text.replace("/", " */ *") for text in _fractions(size, _MATCHED_MULTIPLES)]
     choices += [text.replace(" ", " +").replace("/", " */ *") for text in _mixed(size)]
     choices += [
-        _decimal_pattern(text) + ("0*" if "." in text else "([.]0*)?")
+        _decimal_pattern(text) + ("0*" if "." in text else "([.]|[.,]0+)?")
         for text in decimals
         if not (text.endswith("0") and "." in text and text[:-1].rstrip(".") in padded)
     ]
-    choices += [text for text in _with_commas(decimals) if not text.startswith("0,")]
     if size != 0:
         exact = approximate(size)
         place = min(magnitude(exact) - _SETTLED_DIGITS + 1, -1)
@@ -143,7 +141,7 @@ def _other_forms(value: Real) -> list[str]:
 def _other_points(texts: Sequence[str]) -> list[str]:
     """`.5` and `0,5`."""
     bare = [text.replace("0.", ".", 1) for text in texts if text.startswith(("0.", "-0."))]
-    return bare + _with_commas(texts)
+    return bare + [text.replace(".", ",") for text in texts if "." in text]
 
 
 def _signed(texts: Sequence[str]) -> list[str]:
@@ -190,13 +188,8 @@ def _shortened(value: Real, digit_counts: Iterable[int], *, cut: bool = True) ->
     return texts
 
 
-def _with_commas(decimals: Iterable[str]) -> list[str]:
-    texts = [text.replace(".", ",") for text in decimals if "." in text]
-    return [text for text in texts if not _GROUPS_THOUSANDS.fullmatch(text)]
-
-
 def _decimal_pattern(text: str) -> str:
-    return f"(0?[.]|0,){text[2:]}" if text.startswith("0.") else text.replace(".", "[.]")
+    return f"(0?[.]|0,){text[2:]}" if text.startswith("0.") else text.replace(".", "[.,]")
 
 
 def _unique(texts: Iterable[str]) -> tuple[str, ...]:
