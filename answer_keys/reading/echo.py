@@ -52,7 +52,9 @@ def product(left: Echo, right: Echo) -> Echo:
 def quotient(top: Echo, bottom: Echo) -> Echo:
     above = top if top.binding >= _PRODUCT else _bracketed(top)
     text = f"{above.text}/{_operand(bottom, _POWER).text}"
-    return Echo(text, f"\\frac{{{top.tex}}}{{{bottom.tex}}}", _QUOTIENT)
+    # In a stack of fractions, the main bar is hard to tell.
+    over, under = (_bracketed(e).tex if e.binding == _QUOTIENT else e.tex for e in (top, bottom))
+    return Echo(text, f"\\frac{{{over}}}{{{under}}}", _QUOTIENT)
 
 
 def power(base: Echo, exponent: Echo) -> Echo:

@@ -58,6 +58,12 @@ class Options:
 
     def read(self, text: str) -> str | None:
         """None if no option is given. Raises Unreadable if the text leaves the choice open."""
+        option, label = self._with_remark(text), _LABEL.match(text)
+        if option is None and label and self._agrees(label[0], None):
+            return self._with_remark(text[label.end() :])
+        return option
+
+    def _with_remark(self, text: str) -> str | None:
         if (whole := self._given(text)) is not None:
             return whole
         for found in reversed(list(_REMARK.finditer(text[:_LONGEST_OPTION]))):
@@ -70,8 +76,7 @@ class Options:
                         "Give one option alone."
                     )
                 return option
-        label = _LABEL.match(text)
-        return self.read(text[label.end() :]) if label and self._agrees(label[0], None) else None
+        return None
 
     def _given(self, text: str) -> str | None:
         """The option that all of the text gives."""

@@ -52,7 +52,6 @@ _PASTED = [
         (r"\b(Decimal|Fraction)\(\s*['\"]([^'\"]*)['\"]\s*\)", r"(\2)"),
         (r"\b(float(16|32|64)?|int(32|64)|array|tensor|Matrix|c)\(", "("),
         (r"\{,\}", ","),
-        (r"\blog_(e|\{e\})", "ln "),
     )
 ]
 _RELATIONS = (

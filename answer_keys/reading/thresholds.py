@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
+from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.errors import Unreadable
 from boostdrill.answer_keys.parts import Kind, Value
 from boostdrill.answer_keys.policy import Number
@@ -28,10 +29,15 @@ def read_threshold(typed: str, load_gaps: Callable[[], Collection[Gap]], known: 
             return _middle(named[name])
         raise
     gaps = () if number.value == known else load_gaps()
-    around = [gap for gap in gaps if gap.low < number.numbers[0].value < gap.high]
+    value = approximate(number.numbers[0].value)
+    around = [gap for gap in gaps if gap.low < value < gap.high]
     if len(around) != 1 or around[0].middle == number.value:
         return number
-    return _middle(around[0])._replace(others=(number, *number.others))
+    # Where the data lie close together, the number may be another gap's middle, rounded.
+    is_near = any(abs(gap.middle - value) <= abs(value) / 100 for gap in gaps if gap not in around)
+    return _middle(around[0])._replace(
+        others=(number, *number.others) if is_near else number.others
+    )
 
 
 def _middle(gap: Gap) -> Reading:
