@@ -104,7 +104,7 @@ def test_by_keyboard_from_a_code_to_the_solution(page):
         page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_accessible_name(re.compile(r"minimises R\(F \+ β ?h\)"))
     page.keyboard.type("1234/10")
-    expect(page.locator(".reading mfrac")).to_have_text("6175")
+    expect(page.locator(".reading mfrac")).to_have_text("123410")
     page.keyboard.press("Enter")
     expect(page.locator(".result").first).to_contain_text("Not yet")
     for key in ("Tab", "Tab", "Enter"):
