@@ -113,6 +113,12 @@ def test_a_page_shows_everything(markdown):
     assert page.find("ol").get("start") == "3"
 
 
+def test_code_holds_no_sign_that_an_lms_would_read():
+    page = to_html("```\na[box1]\n\t{1:SA:=x}\n```")
+    assert not re.search(r"[\[\]{}\n\t]", page)
+    assert list(lxml.html.fromstring(page).itertext()) == ["a[box1]", "    {1:SA:=x}"]
+
+
 def test_plain_text_shows_everything():
     text = to_plain(RICH, 60)
     assert all(squeezed(words) in squeezed(text) for words in [*SHOWN, ADDRESS, "A plot"])

@@ -20,6 +20,9 @@ from boostdrill.generator.words.source import MARKDOWN, link_target, named, refu
 
 _HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)\w+;")  # XML knows only these few by name.
 _MATH_OPENS = '<span class="math math-'
+_CODE = re.compile(r"(?<=>)[^<>]+(?=</code>)")
+# An LMS reads brackets and braces as blanks, and may hold a question in one line.
+_IN_CODE = str.maketrans({"\n": "<br />", **{sign: f"&#{ord(sign)};" for sign in "[]{}$"}})
 _BLOCKS = {"Paragraph", "Heading", "List", "Table", "BlockQuote", "CodeBlock", "Rule"}
 _DEEPEST = 4  # LaTeX nests no further.
 
@@ -192,7 +195,12 @@ class HtmlWriter:
     def __call__(self, markdown: str, *, inline: bool = False) -> str:
         """`inline` drops a lone paragraph's tags."""
         markdown = vetted(markdown)
-        before, *stretches = MARKDOWN.html(markdown).split(_MATH_OPENS)
+        page = MARKDOWN.html(markdown)
+        if "<code" in page:
+            page = _CODE.sub(
+                lambda code: code[0].removesuffix("\n").expandtabs(4).translate(_IN_CODE), page
+            )
+        before, *stretches = page.split(_MATH_OPENS)
         try:
             text = (self._polish(before) + "".join(map(self._stretch, stretches))).strip()
         except InputError:
