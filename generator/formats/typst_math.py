@@ -38,6 +38,7 @@ _ENCLOSURES = {
     "downdiagonalstrike": "cancel({}, inverted: #true)",
     "updiagonalstrike downdiagonalstrike": "cancel({}, cross: #true)",
 }
+_UPRIGHT_RULE = re.compile("border-(left|right)")
 _COLOUR = re.compile(r"(?<![\w-])color: ?(#\w{6})")
 _CLASSES = {"prefix": "opening", "postfix": "closing"}
 
@@ -223,6 +224,8 @@ def _table(node: Element) -> str:
     # An alignment point pulls a cell to one side, where the columns differ.
     pulled = {"left": f"&{shape}", "right": f"{shape}&", "center": shape, side: shape}
     rows = [", ".join([pulled[_side(c)].format(_argument(c)) for c in row]) for row in node]
+    if len(rows) > 1 and len(node[-1]) == 1 and not len(node[-1][0]):
+        rows.pop()  # It only carries the line under the last row.
     gaps = (
         "row-gap: #0.1em"
         if node.get("scriptlevel") == "1"
@@ -232,28 +235,14 @@ def _table(node: Element) -> str:
 
 
 def _rules(table: Element) -> str:
-    """The lines that an array draws between its rows and columns."""
-    lines: dict[str, set[int]] = {"hline": set(), "vline": set()}
-    for down, row in enumerate(table):
-        for across, cell in enumerate(row):
-            borders = re.findall(r"border-(\w+):", cell.get("style", "") + row.get("style", ""))
-            for border in borders + re.findall(r"border-(\w+):", table.get("style", "")):
-                is_own = border in borders
-                if border in ("top", "bottom"):
-                    lines["hline"].add(
-                        (down + 1 if is_own else len(table))
-                        if border == "bottom"
-                        else down * is_own
-                    )
-                else:
-                    lines["vline"].add(
-                        (across + 1 if is_own else len(table[0]))
-                        if border == "right"
-                        else across * is_own
-                    )
-    listed = [
-        f"{name}: ({''.join(f'{n},' for n in sorted(at))})" for name, at in lines.items() if at
-    ]
+    """The lines of an array. The table holds the first ones, and its cells the others."""
+    cells = [(down, across, c) for down, row in enumerate(table) for across, c in enumerate(row)]
+    cells.append((0, -1, table))
+    lines = {
+        "hline": {down for down, _, cell in cells if "border-top" in cell.get("style", "")},
+        "vline": {at + 1 for _, at, cell in cells if _UPRIGHT_RULE.search(cell.get("style", ""))},
+    }
+    listed = [f"{name}: {tuple(sorted(places))}" for name, places in lines.items() if places]
     return f"augment: #({', '.join(listed)}), " if listed else ""
 
 
