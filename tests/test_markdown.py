@@ -113,6 +113,10 @@ def test_a_page_shows_everything(markdown):
     assert page.find("ol").get("start") == "3"
 
 
+def test_a_sheet_styles_an_image_unlike_a_figure():
+    assert b".part img" in files("html", "Stem", prompt=f"![a]({PNG})")[Path("set.html")]
+
+
 def test_code_holds_no_sign_that_an_lms_would_read():
     page = to_html("```\na[box1]\n\t{1:SA:=x}\n```")
     assert not re.search(r"[\[\]{}\n\t]", page)

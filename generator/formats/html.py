@@ -8,13 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import layout_values, svg_figures
+from boostdrill.generator.formats.pages import QuestionView, layout_values, svg_figures
 from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 
 # A browser would start a line with the comma that follows a formula.
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")
-_NEEDS_STYLE = re.compile("<(?:img|blockquote|pre|a)[ >]")
 
 
 @lru_cache(maxsize=512)
@@ -22,15 +21,17 @@ def _to_html(markdown: str) -> str:
     return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', to_html(markdown, inline=True))
 
 
+def _needs_style(question: QuestionView) -> bool:
+    texts = [question.stem, question.solution]
+    for part in question.parts:
+        texts += [part.prompt, *[row[-1] for row in (*part.options, *part.mistakes)]]
+    page = "".join(texts)
+    return any(sign in page for sign in (' src="', ' href="', "blockquote>", "pre><code"))
+
+
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    texts: list[str] = []
-
-    def convert(markdown: str) -> str:
-        texts.append(_to_html(markdown))
-        return texts[-1]
-
-    values = layout_values(sheet, convert, solutions)
-    values["has_own_blocks"] = any(map(_NEEDS_STYLE.search, texts))
+    values = layout_values(sheet, _to_html, solutions)
     svg = svg_figures(values["questions"])
     values["svg"] = lambda figure: b64encode(svg(figure)).decode()
+    values["has_own_blocks"] = any(map(_needs_style, values["questions"]))
     return {path: render("layouts/sheet.html.j2", values).encode()}

@@ -40,8 +40,7 @@ _INNER_NUMBERS = re.compile(r"(\\begin\{enumerate\})(?:\[(start=\d+)\])?(?=\n)")
 
 
 def _escaped(text: str) -> str:
-    text = text.translate(_ESCAPES)
-    return _LIGATURE.sub(r"\1{}", text) if "--" in text or ",," in text or "''" in text else text
+    return _LIGATURE.sub(r"\1{}", text.translate(_ESCAPES))
 
 
 def _arabic(opening: re.Match[str]) -> str:
@@ -57,8 +56,10 @@ class _Latex:
     def __init__(self, has_own_preamble: bool) -> None:
         self._has_own_preamble = has_own_preamble
 
-    def text(self, text: str) -> str:
-        return _escaped(text) if text.isascii() else with_symbols(_escaped(text))
+    @staticmethod
+    @lru_cache(maxsize=4096)  # A family's variants share the words between their formulas.
+    def text(text: str) -> str:
+        return with_symbols(_escaped(text))
 
     def code(self, text: str) -> str:
         return f"\\texttt{{{self._typed(text)}}}"
@@ -131,7 +132,7 @@ def _users_text(text: str) -> str:
 
 
 def beyond_pdflatex(text: str) -> bool:
-    return not text.isascii() and any(
+    return any(
         c in _NOT_IN_TEX_FONTS or (c > _LAST_LATIN_LETTER and c not in _PUNCTUATION) for c in text
     )
 
@@ -144,7 +145,7 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     def to_latex(markdown: str) -> str:
         nonlocal beyond_latin
         text = _to_latex(markdown, has_own_preamble)
-        beyond_latin = beyond_latin or beyond_pdflatex(text)
+        beyond_latin = beyond_latin or (not text.isascii() and beyond_pdflatex(text))
         return text
 
     values = layout_values(sheet, to_latex, solutions)

@@ -24,6 +24,7 @@ _CODE = re.compile(r"(?<=>)[^<>]+(?=</code>)")
 # An LMS reads brackets and braces as blanks, and may hold a question in one line.
 _IN_CODE = str.maketrans({"\n": "<br />", **{sign: f"&#{ord(sign)};" for sign in "[]{}$"}})
 _BLOCKS = {"Paragraph", "Heading", "List", "Table", "BlockQuote", "CodeBlock", "Rule"}
+_LITERAL = {"CodeBlock", "Image"}
 _DEEPEST = 4  # LaTeX nests no further.
 
 _NOT_MATH = re.compile(
@@ -73,22 +74,26 @@ def convert(markdown: str, dialect: Dialect) -> str:
         for event in events:
             ((kind, content),) = event.items() if isinstance(event, dict) else ((event, " "),)
             if kind == "Start":
-                stack.append((*named(content), children))
-                literal += stack[-1][0] in ("CodeBlock", "Image")
+                name, detail = (content, None) if content == "TableCell" else named(content)
+                stack.append((name, detail, children))
+                literal += name in _LITERAL
                 children = []
                 continue
             if kind == "End":
                 inner, (kind, detail, children) = children, stack.pop()
-                literal -= kind in ("CodeBlock", "Image")
-                if len(stack) >= _DEEPEST and kind in ("List", "BlockQuote"):
-                    _check_depth([name for name, _, _ in stack])
-                made = "".join(inner) if literal else _element(kind, detail, inner, dialect)
+                if kind == "TableCell":  # Cells are most of a sheet's elements.
+                    made = "".join(inner)
+                else:
+                    literal -= kind in _LITERAL
+                    if len(stack) >= _DEEPEST and kind in ("List", "BlockQuote"):
+                        _check_depth([name for name, _, _ in stack])
+                    made = "".join(inner) if literal else _element(kind, detail, inner, dialect)
             elif literal:
                 made = content
-            elif kind in ("Text", "SoftBreak"):
-                made = dialect.text(content)
             elif kind in ("InlineMath", "DisplayMath"):
                 made = dialect.math(content.strip(), kind == "DisplayMath")
+            elif kind in ("Text", "SoftBreak"):
+                made = dialect.text(content)
             elif kind == "Code":
                 made = dialect.code(content)
             else:
@@ -119,7 +124,7 @@ def _element(name: str, detail: Any, children: list[Any], dialect: Dialect) -> A
     if name == "List":
         return dialect.items(children, detail)
     inner = "".join(children)
-    if name in ("Paragraph", "TableCell", "Item"):
+    if name in ("Paragraph", "Item"):
         return inner.strip("\n")
     if name in ("Emphasis", "Strong"):
         return dialect.emphasis(inner, name == "Strong")
