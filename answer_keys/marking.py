@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import combinations, zip_longest
 from typing import Any, NamedTuple
 
+from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.errors import InputError, Unreadable, unknown
-from boostdrill.answer_keys.parts import Kind, Mistake, Part, Value, entries
+from boostdrill.answer_keys.parts import Kind, Mistake, Part, Slip, Value, entries
 from boostdrill.answer_keys.policy import Number, Verdict, judge
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
 from boostdrill.answer_keys.reading import Reading, read_answer, read_key
 
-SLIPS = ("sign-slip", "factor-of-two", "swapped-entries")
+COMMON_MISTAKES = ("sign-slip", "factor-of-two", "swapped-entries")
 """Recognised in every family, after its own mistakes."""
 
-_WORST_FIRST = (Verdict.WRONG, Verdict.IMPRECISE, Verdict.CORRECT)
+_BEST_FIRST = (Verdict.CORRECT, Verdict.IMPRECISE, Verdict.PARTIAL, Verdict.WRONG)
+
+
+class Credit(NamedTuple):
+    """The course's shares of a part's points."""
+
+    follow_through: float = 1
+    imprecise: float = 0
 
 
 class Mark(NamedTuple):
@@ -25,6 +34,10 @@ class Mark(NamedTuple):
     reason: str | None = None
     """Why the answer is invalid."""
     points: float = 0
+    entries_off: tuple[int, ...] = ()
+    """Where the answer earns by entry: those that are not right, counted from 1."""
+    slip: Slip | None = None
+    """The one wrong number from which this answer follows."""
 
     @property
     def value(self) -> Value | None:
@@ -41,52 +54,120 @@ class Mark(NamedTuple):
 
 def compare(reading: Reading, key: Value) -> Verdict:
     """Correct, imprecise or wrong. Of several entries, the worst decides."""
-    if reading.value == key:
+    if reading.value == key and not reading.blanks:
         return Verdict.CORRECT
-    if not reading.numbers:
-        return Verdict.WRONG
+    return _worst(judge_entries(reading, key))
+
+
+def is_right(reading: Reading, key: Value | None) -> bool:
+    if key is None or reading.blanks:
+        return False
+    if reading.value == key:
+        return True
     pairs = zip_longest(reading.numbers, entries(key))
-    verdicts = {
-        judge(typed or Number(ZERO), ZERO if wanted is None else wanted) for typed, wanted in pairs
-    }
-    return next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+    return bool(reading.numbers) and all(
+        judge(typed or Number(ZERO), wanted or ZERO) is Verdict.CORRECT for typed, wanted in pairs
+    )
 
 
-def mark(part: Part, typed: str, read: Callable[[Part, str], Reading] = read_answer) -> Mark:
-    try:
-        reading = read(part, typed)
-    except Unreadable as error:
-        return Mark(Verdict.INVALID, reason=str(error))
-    verdict = Verdict.CORRECT if reading.value in part.tied else compare(reading, part.answer)
-    if verdict is Verdict.CORRECT:
-        return Mark(verdict, reading, points=part.points)
+def judge_entries(
+    reading: Reading, key: Value, if_rivalled: Verdict | None = None
+) -> dict[int, Verdict]:
+    """By position from 1, without the entries that are 0 in both answer and key."""
+    if not reading.numbers:
+        return {1: Verdict.CORRECT if reading.value == key else Verdict.WRONG}
+    verdicts = {}
+    for at, (number, wanted) in enumerate(zip_longest(reading.numbers, entries(key))):
+        if at in reading.blanks:
+            verdicts[at + 1] = Verdict.WRONG
+        elif (typed := number or Number(ZERO)).value or wanted:
+            verdicts[at + 1] = judge(typed, wanted or ZERO, if_rivalled)
+    return verdicts
+
+
+def _worst(verdicts: Mapping[int, Verdict]) -> Verdict:
+    return max(verdicts.values(), key=_BEST_FIRST.index, default=Verdict.CORRECT)
+
+
+def distance(value: Value, other: Value) -> Q:
+    pairs = zip_longest(entries(value), entries(other), fillvalue=ZERO)
+    return sum([abs(approximate(a) - approximate(b)) for a, b in pairs], ZERO)
+
+
+def is_decimal(reading: Reading) -> bool:
+    return any(number.has_decimals for number in reading.numbers)
+
+
+def mark_against_key(part: Part, reading: Reading, credit: Credit) -> Mark:
+    if reading.value in (part.answer, *part.tied) and not reading.blanks:
+        return Mark(Verdict.CORRECT, reading, points=part.points)
+    return mark_against(part, reading, part.answer, credit, (*part.mistakes, *part.ambiguous))
+
+
+def mark_against(
+    part: Part, reading: Reading, key: Value, credit: Credit, rivals: Sequence[Mistake] = ()
+) -> Mark:
+    """The verdict and points, were this the key."""
+    if_rivalled = None
+    if rivals and is_decimal(reading):
+        error = distance(reading.value, key)
+        if any(distance(reading.value, rival.value) < error for rival in rivals):
+            # Where near answers earn a share, a nearer mistake does not take it away.
+            if_rivalled = Verdict.IMPRECISE if credit.imprecise else Verdict.WRONG
+    verdicts = judge_entries(reading, key, if_rivalled)
+    verdict = _worst(verdicts)
+    shares = {Verdict.CORRECT: 1, Verdict.IMPRECISE: credit.imprecise, Verdict.WRONG: 0}
+    off = tuple([at for at, own in verdicts.items() if own is not Verdict.CORRECT])
+    if part.whole or len(off) in (0, len(verdicts)):
+        return Mark(verdict, reading, points=shares[verdict] * part.points)
+    share = sum([shares[own] for own in verdicts.values()]) / len(verdicts)
+    verdict = Verdict.PARTIAL if verdict is Verdict.WRONG else verdict
+    return Mark(verdict, reading, points=share * part.points, entries_off=off)
+
+
+def better(first: Mark, second: Mark) -> Mark:
+    def rank(marked: Mark) -> tuple[float, bool]:
+        return marked.points, marked.verdict is not Verdict.WRONG
+
+    return max(first, second, key=rank)
+
+
+def explanations(marked: Mark, mistakes: Sequence[Mistake], key: Value) -> list[Mistake]:
+    """The mistakes whose answer this is; failing those, a common one made on the key."""
+    assert marked.reading
     # A few right digits are better explained by rounding than by a mistake that shares them.
-    diagnosis = diagnose(reading, part.mistakes, roughly=verdict is Verdict.WRONG)
-    if diagnosis is None and verdict is Verdict.WRONG:
-        diagnosis = diagnose(reading, slips(part.answer))
-    return Mark(verdict, reading, diagnosis)
+    is_wrong = marked.verdict is not Verdict.IMPRECISE
+    found = nearest(marked.reading, mistakes, roughly=is_wrong)
+    return found or (nearest(marked.reading, common_mistakes(key)) if is_wrong else [])
 
 
-def diagnose(
+def nearest(
     reading: Reading, mistakes: Sequence[Mistake], *, roughly: bool = True
-) -> Mistake | None:
-    """The one mistake that explains the answer best: exactly, rounded, or roughly."""
-    exact = [mistake for mistake in mistakes if mistake.value == reading.value]
+) -> list[Mistake]:
+    exact = [m for m in mistakes if m.value == reading.value and not reading.blanks]
     # Only a literal or a decimal can stand for a value that it does not equal.
-    may_be_rounded = any(n.last_digit is not None or n.has_decimals for n in reading.numbers)
-    near = mistakes if may_be_rounded and not exact else ()
-    judged = [(mistake, compare(reading, mistake.value)) for mistake in near]
-    rounded = [mistake for mistake, verdict in judged if verdict is Verdict.CORRECT]
-    rough = [mistake for mistake, verdict in judged if roughly and verdict is Verdict.IMPRECISE]
-    best = exact or rounded or rough
-    return best[0] if len({mistake.name for mistake in best}) == 1 else None
+    if exact or not any(n.last_digit is not None or n.has_decimals for n in reading.numbers):
+        return exact
+    enough = (Verdict.CORRECT, Verdict.IMPRECISE) if roughly else (Verdict.CORRECT,)
+    near = [mistake for mistake in mistakes if compare(reading, mistake.value) in enough]
+    near.sort(key=lambda mistake: distance(reading.value, mistake.value))
+    return [mistake for mistake in near if mistake.value == near[0].value]
 
 
-def slips(key: Value) -> list[Mistake]:
+def diagnosed(marked: Mark, found: Sequence[Mistake]) -> Mark:
+    """With the mistake named, if there is only one. Entries that it leaves right earn nothing."""
+    if len({mistake.name for mistake in found}) == 1:
+        marked = marked._replace(diagnosis=found[0])
+    if marked.verdict is Verdict.PARTIAL and found and found[0].name != COMMON_MISTAKES[0]:
+        return marked._replace(verdict=Verdict.WRONG, points=0, entries_off=())
+    return marked
+
+
+def common_mistakes(key: Value) -> list[Mistake]:
     """What a lost sign, a factor of two or two swapped entries make of a right answer."""
     if isinstance(key, str | frozenset):
         return []
-    sign, double, swap = SLIPS
+    sign, double, swap = COMMON_MISTAKES
     found: list[tuple[str, Any]] = []
     for name, factor in ((sign, Q(-1)), (double, Q(2)), (double, Q(1, 2))):
         found.append(
@@ -113,3 +194,15 @@ def mark_against_text(typed: str, key: str, kind: str, options: Sequence[str]) -
     except Unreadable as error:
         raise InputError(f"The key {key!r} cannot be read. {error}") from None
     return mark(Part("answer", Kind(kind), answer, options=tuple(options)), typed)
+
+
+def mark(part: Part, typed: str) -> Mark:
+    """One answer on its own, with no follow-through."""
+    try:
+        reading = read_answer(part, typed)
+    except Unreadable as error:
+        return Mark(Verdict.INVALID, reason=str(error))
+    marks = [mark_against_key(part, one, Credit()) for one in (reading, *reading.others)]
+    if (marked := reduce(better, marks)).verdict is Verdict.CORRECT:
+        return marked
+    return diagnosed(marked, explanations(marked, (*part.mistakes, *part.ambiguous), part.answer))

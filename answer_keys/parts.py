@@ -30,6 +30,26 @@ class Mistake(NamedTuple):
     variant: str
 
 
+class Place(NamedTuple):
+    """One number in a problem's data or in working that is not asked for."""
+
+    name: str
+    """Of the problem's field, or of the step."""
+    occurrence: int
+    """0 for a field; for a step, which of the steps of that name it is, from 1."""
+    path: tuple[int | str, ...]
+    """Into a vector, a matrix or named columns."""
+    value: Q | bool
+    unit: Q
+    """The least amount by which a slip would change it."""
+
+
+class Slip(NamedTuple):
+    place: Place
+    value: Q | bool
+    """What the student has there."""
+
+
 @cache
 def mistake_name(variant: str) -> str:
     return variant.partition("__")[0].replace("_", "-")
@@ -45,8 +65,12 @@ class Part(NamedTuple):
     """Other options that are as good as the answer."""
     combines: tuple[str, ...] = ()
     """The earlier parts that this one merely combines, so that inventing them earns nothing."""
+    whole: bool = False
+    """Entries earn nothing on their own, because they could be guessed."""
     mistakes: tuple[Mistake, ...] = ()
     """Only those whose answer differs from the key and from every other mistake's."""
+    ambiguous: tuple[Mistake, ...] = ()
+    """Mistakes that share an answer, so that none can be named."""
 
     @property
     def shape(self) -> tuple[int, ...]:

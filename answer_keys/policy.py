@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real, approximate
 from boostdrill.answer_keys.parts import Value, entries
-from boostdrill.answer_keys.rationals import Q, magnitude, power_of_ten
+from boostdrill.answer_keys.rationals import Q, decimal_places, magnitude, power_of_ten
 
 SIGNIFICANT_DIGITS = 3
-_NOISE = Q(1, 10**6)
+_THREE_PLACES, _LEAST_FOR_THREE_PLACES = Q(5, 10_000), Q(1, 100)
 _NOISE_AT_ZERO = Q(1, 10**12)
 _NEAR_MISS = Q(1, 100)
 _FAR = Q(1, 50)  # Numbers this far apart share no three-digit rounding.
@@ -19,6 +20,7 @@ _FAR = Q(1, 50)  # Numbers this far apart share no three-digit rounding.
 class Verdict(StrEnum):
     CORRECT = "correct"
     FOLLOW_THROUGH = "follow-through"
+    PARTIAL = "partial"
     IMPRECISE = "imprecise"
     WRONG = "wrong"
     INVALID = "invalid"
@@ -34,30 +36,49 @@ class Number(NamedTuple):
     has_decimals: bool = False
 
 
-def judge(typed: Number, key: Real) -> Verdict:
-    """The first rule of docs/marking.md that applies."""
+def judge(typed: Number, key: Real, if_rivalled: Verdict | None = None) -> Verdict:
+    """The first rule of docs/marking.md that applies.
+
+    `if_rivalled` is the verdict on a near answer that is nearer still to a mistake's value.
+    """
     if typed.value == key:
         return Verdict.CORRECT
+    if typed.last_digit is None and not typed.has_decimals:
+        return Verdict.WRONG
     value, target = approximate(typed.value), approximate(key)
-    error = abs(value - target)
-    if typed.last_digit is not None and value != 0:
-        digits = magnitude(value) - typed.last_digit + 1
-        for kept in range(digits, SIGNIFICANT_DIGITS - 1, -1):
-            place = typed.last_digit + digits - kept
-            if (value / power_of_ten(place)).denominator != 1:
-                break
-            if value in shortenings(target, place):
-                return Verdict.CORRECT
-        if not typed.has_decimals:
-            return Verdict.WRONG
-        if error <= (_NOISE * abs(target) if target else _NOISE_AT_ZERO):
-            return Verdict.CORRECT
-        if digits <= 2 and target:
-            place = magnitude(target) - digits + 1
-            if value in shortenings(target, place, cut=digits == 2):
-                return Verdict.IMPRECISE
-    near = typed.has_decimals and error <= _NEAR_MISS * abs(target)
-    return Verdict.IMPRECISE if near else Verdict.WRONG
+    if _is_shortened(value, target):
+        return Verdict.CORRECT
+    if not typed.has_decimals:
+        return Verdict.WRONG
+    if _is_near(value, target):
+        return if_rivalled or Verdict.CORRECT
+    is_rough = target and (
+        abs(value - target) <= _NEAR_MISS * abs(target)
+        or value in shortenings(target, magnitude(target) - 1)
+        or value in shortenings(target, magnitude(target), cut=False)
+    )
+    return if_rivalled or Verdict.IMPRECISE if is_rough else Verdict.WRONG
+
+
+def _is_shortened(value: Q, key: Q) -> bool:
+    """Whether this is the key rounded or cut to three significant digits or more."""
+    places = decimal_places(value)
+    if not key or places is None or abs(value - key) > _FAR * abs(key):
+        return False
+    coarsest = _third_digit(key)
+    return any(value in shortenings(key, at) for at in range(min(-places, coarsest), coarsest + 1))
+
+
+def _is_near(value: Q, key: Q) -> bool:
+    error = abs(value - key)
+    if not key:
+        return error <= _NOISE_AT_ZERO
+    is_three_places = abs(key) >= _LEAST_FOR_THREE_PLACES and error <= _THREE_PLACES
+    return is_three_places or error < power_of_ten(_third_digit(key))
+
+
+def _third_digit(value: Q) -> int:
+    return magnitude(value) - SIGNIFICANT_DIGITS + 1
 
 
 def shortenings(value: Q, place: int, *, cut: bool = True) -> list[Q]:
@@ -70,19 +91,32 @@ def shortenings(value: Q, place: int, *, cut: bool = True) -> list[Q]:
 
 
 def passes_for(value: Value, key: Value) -> bool:
-    """Whether `value`, typed exactly or to three digits, could be marked as `key`."""
+    """Whether `value` and `key` can be the same when each is given to three digits."""
+    return _by_entry(_share_a_shortening, value, key)
+
+
+def is_too_close(value: Value, key: Value) -> bool:
+    """Whether `value`, given in full or to three digits, is within the key's tolerance."""
+    return _by_entry(_comes_near, value, key)
+
+
+def _by_entry(holds: Callable[[Q, Q], bool], value: Value, key: Value) -> bool:
     if isinstance(key, Q) and isinstance(value, Q):
-        return _passes_for(value, key)
+        return holds(value, key)
     ours, theirs = entries(value), entries(key)
     if len(ours) != len(theirs) or not ours:
         return value == key
-    return all(map(_passes_for, map(approximate, ours), map(approximate, theirs)))
+    return all(map(holds, map(approximate, ours), map(approximate, theirs)))
 
 
-def _passes_for(value: Q, key: Q) -> bool:
-    if abs(value - key) > _FAR * abs(key):
-        return False
-    if value == key:
-        return True
-    ours, theirs = (shortenings(x, magnitude(x) - SIGNIFICANT_DIGITS + 1) for x in (value, key))
+def _share_a_shortening(value: Q, key: Q) -> bool:
+    if value == key or abs(value - key) > _FAR * abs(key):
+        return value == key
+    ours, theirs = (shortenings(x, _third_digit(x)) for x in (value, key))
     return any(short in theirs for short in ours)
+
+
+def _comes_near(value: Q, key: Q) -> bool:
+    if value == key or abs(value - key) > 3 * _FAR * abs(key):
+        return value == key
+    return any(_is_near(x, key) for x in (value, *shortenings(value, _third_digit(value))))

@@ -85,12 +85,17 @@ class Work:
         options: Iterable[str] = (),
         combines: tuple[str, ...] = (),
         kind: Kind | None = None,
+        whole: bool = False,
+        routes: Callable[[], Iterable[Any]] | None = None,
         **mistakes: Wrong,
     ) -> V:
-        """A marked part. Carry on from what it returns, which may be the student's answer."""
+        """A marked part. Carry on from what it returns, which may be the student's answer.
+
+        `routes` gives the answer by other methods, which part ways after a wrong earlier answer.
+        """
         if self.drawing:
             self._require_small(value)
-        part = Part(name, kind or kind_of(value), value, 1, tuple(options), (), combines)
+        part = Part(name, kind or kind_of(value), value, 1, tuple(options), (), combines, whole)
         if isinstance(value, frozenset):
             self.require(0 < len(value) < len(part.options))
         self.parts.append(part)
@@ -124,23 +129,25 @@ class Work:
 
 
 class Rework(Work):
-    """A run with a mistake switched on, a student's answers fed in, or both."""
+    """A run with mistakes switched on, a student's answers fed in, or both.
+
+    Each mistake is `made` up to a part, or with None throughout. The run ends at the part `last`.
+    """
 
     def __init__(
         self,
         level: str,
         conventions: Conventions,
         answers: Mapping[str, Value],
-        mistake: str | None = None,
-        until: str | None = None,
+        made: Mapping[str, str | None],
+        last: str | None = None,
     ) -> None:
-        super().__init__(level, conventions)
-        self._answers = answers
-        self._mistake = mistake
-        self._until = until
+        self.level, self.conventions, self.drawing = level, conventions, False
+        self._answers, self._made, self._last = answers, made, last
         self._is_trivial = False
         self.results: dict[str, Value] = {}
-        self.ties: dict[str, list[Any]] = {}
+        self.alternatives: dict[str, list[Any]] = {}
+        """Options that tie with a result, and what other routes give."""
         self.trivial: set[str] = set()
 
     def need(self, condition: object, otherwise: str) -> None:
@@ -153,11 +160,13 @@ class Rework(Work):
             self._is_trivial = True
 
     def makes(self, variant: str) -> bool:
-        return variant == self._mistake
+        return variant in self._made
+
+    def given(self, name: str, value: T) -> T:
+        return value
 
     def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
-        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
-        return wrong() if wrong else value
+        return self._mistaken(value, mistakes) if mistakes else value
 
     def ask(
         self,
@@ -168,15 +177,20 @@ class Rework(Work):
         options: Iterable[str] = (),
         combines: tuple[str, ...] = (),
         kind: Kind | None = None,
+        whole: bool = False,
+        routes: Callable[[], Iterable[Any]] | None = None,
         **mistakes: Wrong,
     ) -> V:
-        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
-        result: Any = wrong() if wrong else value
+        result: Any = self._mistaken(value, mistakes)
         self.results[name] = result = Q(result) if type(result) is int else result
         if self._is_trivial:
             self.trivial.add(name)
-        if name == self._until:
-            self._mistake = None
+        if routes and self._answers:
+            self.alternatives[name] = list(routes())
+        if name == self._last:
+            raise Unsuitable
+        if name in self._made.values():
+            self._made = {variant: last for variant, last in self._made.items() if last != name}
         return self._answers.get(name, result)  # type: ignore[return-value]
 
     def choose(
@@ -190,12 +204,17 @@ class Rework(Work):
         combines: tuple[str, ...] = (),
         **mistakes: Wrong,
     ) -> S:
-        wrong = mistakes.get(self._mistake)  # type: ignore[arg-type]
-        best = _best(wrong() if wrong else scores)
-        if len(best) > 1 and self._mistake and not self._answers:
+        first, *tied = _best(self._mistaken(scores, mistakes))
+        if tied and self._made and not self._answers:
             raise Unsuitable
-        self.ties[name] = best
-        return self.ask(name, best[0]) if asked else best[0]
+        self.alternatives[name] = tied
+        return self.ask(name, first) if asked else first
+
+    def _mistaken(self, value: T, mistakes: Mapping[str, Wrong]) -> T:
+        for variant in self._made:
+            if wrong := mistakes.get(variant):
+                return wrong()  # type: ignore[no-any-return]
+        return value
 
 
 def _best(scores: Mapping[S, Any]) -> list[S]:

@@ -6,7 +6,7 @@ from support import every_family, every_level, key_answers, sample
 from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.parts import Kind, as_text, entries
 from boostdrill.answer_keys.rationals import Vec, decimal_text, magnitude
-from boostdrill.generator.engine.question import rework
+from boostdrill.generator.engine.reworking import rework
 from boostdrill.generator.words.plain_text import to_plain
 
 EARNS = ("correct", "follow-through")

@@ -12,7 +12,8 @@ from boostdrill.answer_keys.parts import Kind, Part, mistake_name
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.engine.codes import Coded
-from boostdrill.generator.engine.question import Question, rework
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.reworking import rework
 from boostdrill.generator.family import Family
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -107,8 +108,8 @@ def _trap_changes_an_answer(trap: str, coded: Coded, work: Work) -> bool:
 
 
 def _teaches(question: Question, trap: str | None) -> bool:
-    possible = {mistake_name(variant) for variant in question.work.met}
-    if not question.is_fair or possible.intersection(question.family.core) - question.changed_by:
+    core = {mistake_name(variant) for variant in question.work.met} & {*question.family.core}
+    if not question.is_fair or core - question.changed_by or core & question.trivialised_by:
         return False
     return trap is None or any(
         mistake.name == trap and question.family.trap_parts.get(trap, part.name) == part.name

@@ -3,40 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Mistake, Part, Value, as_text, mistake_name
-from boostdrill.answer_keys.policy import passes_for
+from boostdrill.answer_keys.policy import is_too_close, passes_for
 from boostdrill.generator.conventions import conventions_from
 from boostdrill.generator.engine import catalogue, codes
 from boostdrill.generator.engine.problem_json import check_lengths, from_json, to_json
+from boostdrill.generator.engine.reworking import DEAD_ENDS, Reworker, rework
 from boostdrill.generator.learners import check_names
-from boostdrill.generator.work import Rework, Unsuitable, Work
+from boostdrill.generator.work import Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade
     from boostdrill.answer_keys.reading import Reading
     from boostdrill.generator.words.wording import Wording
-
-# What a wrong turn, or data that no family drew, may run into.
-_DEAD_ENDS = (Unsuitable, ArithmeticError, LookupError, ValueError)
-
-
-def rework(
-    coded: codes.Coded,
-    answers: Mapping[str, Value],
-    mistake: str | None = None,
-    until: str | None = None,
-) -> Rework:
-    """Work again from these answers, making this mistake up to and including the part `until`."""
-    work = Rework(coded.level, coded.conventions, answers, mistake, until)
-    try:
-        coded.family.work(coded.problem, work)
-    except _DEAD_ENDS:
-        return work  # The parts before the dead end still count.
-    return work
 
 
 class Question:
@@ -49,7 +32,10 @@ class Question:
         """The mistakes that change some answer."""
         self.is_fair = True
         """False if some mistake's answer differs from the key and could still pass for it."""
-        outcomes = {variant: rework(coded, {}, variant).results for variant in work.met}
+        runs = {variant: rework(coded, {}, variant) for variant in work.met}
+        self.trivialised_by = {mistake_name(v) for v, run in runs.items() if run.trivial}
+        """The mistakes after which some part is too easy to earn follow-through."""
+        outcomes = {variant: run.results for variant, run in runs.items()}
         self.parts = tuple([self._with_mistakes(part, outcomes) for part in work.parts])
 
     @classmethod
@@ -62,7 +48,7 @@ class Question:
             coded.family.work(coded.problem, work)
         except InputError:
             raise
-        except _DEAD_ENDS as error:
+        except DEAD_ENDS as error:
             raise InputError(f"This problem cannot be worked as {coded.family.name}.") from error
         return cls(coded, work, label)
 
@@ -107,11 +93,11 @@ class Question:
 
     def grade(self, answers: Mapping[str, str]) -> Grade:
         """Mark typed answers, given by part name or letter."""
-        from boostdrill.answer_keys.grading import Credit, grade
+        from boostdrill.answer_keys.grading import grade
+        from boostdrill.answer_keys.marking import Credit
 
         credit = Credit(float(self.conventions.follow_through), float(self.conventions.imprecise))
-        again, variants = partial(rework, self.coded), list(self.work.met)
-        return grade(self.parts, answers, again, variants, credit, self.read)
+        return grade(self.parts, answers, Reworker(self.coded, self.work.met), credit, self.read)
 
     def read(self, part: Part, typed: str) -> Reading:
         """How an answer is read, which says nothing of whether it is right. Raises Unreadable."""
@@ -140,25 +126,21 @@ class Question:
         return f"<Question {self.family.name} {self.code or self.label}>"
 
     def _with_mistakes(self, part: Part, outcomes: Mapping[str, Mapping[str, Value]]) -> Part:
-        name, answer = part.name, part.answer
-        names: dict[Value, str | None] = {}
-        variants: dict[Value, str] = {}
+        answer, by_value = part.answer, dict[Value, dict[str, Mistake]]()
         for variant, results in outcomes.items():
-            value = results.get(name)
+            value = results.get(part.name)
             if value is None or value == answer or value in part.tied:
                 continue
-            if passes_for(value, answer):
+            if is_too_close(value, answer):
                 self.is_fair = False
-                continue
-            mistake = mistake_name(variant)
-            self.changed_by.add(mistake)
-            variants.setdefault(value, variant)
-            if names.setdefault(value, mistake) != mistake:
-                names[value] = None
-        mistakes = [
-            Mistake(found, value, variants[value]) for value, found in names.items() if found
-        ]
-        return Part(*part[:-1], tuple(mistakes))
+                if passes_for(value, answer):
+                    continue
+            self.changed_by.add(name := mistake_name(variant))
+            by_value.setdefault(value, {}).setdefault(name, Mistake(name, value, variant))
+        named, ambiguous = list[Mistake](), list[Mistake]()
+        for same in by_value.values():
+            (named if len(same) == 1 else ambiguous).extend(same.values())
+        return Part(*part[:-2], tuple(named), tuple(ambiguous))
 
 
 def checked_entries(questions: Sequence[Question]) -> list[dict[str, Any]]:

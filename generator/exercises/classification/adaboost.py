@@ -96,7 +96,13 @@ def work(p: Problem, w: Work) -> None:
         weights = ada.reweighted(weights, rounds[-1].missed, rounds[-1].factors)
     if "loss" in _ASKED[p.stages]:
         loss = ada.loss_after([r.error for r in rounds], [r.odds for r in rounds])
-        w.ask("loss", loss, kind=Kind.EXPRESSION, risk_scale=lambda: loss * n)
+        w.ask(
+            "loss",
+            loss,
+            kind=Kind.EXPRESSION,
+            routes=lambda: [ada.loss_after([r.error for r in rounds])],
+            risk_scale=lambda: loss * n,
+        )
         w.step("normalisers", [ada.normaliser(r.error) for r in rounds])
 
 
@@ -113,7 +119,7 @@ def _work_round(p: Problem, w: Work, m: int, weights: Vec) -> Round:
     threshold = w.ask(f"threshold_{m}", stump.split.threshold)
     if threshold != stump.split.threshold:
         stump = _best_at(p, weights, threshold)
-    missed = ada.misses(stump, p.x, p.y)
+    missed = w.step("is_missed", ada.misses(stump, p.x, p.y))
     record = w.ask if f"error_{m}" in _ASKED[p.stages] else w.step
     error: Q = record(
         f"error_{m}",
@@ -171,6 +177,8 @@ def _ask_update(w: Work, name: str, error: Q, ratio: Q, unit: Q) -> Vec:
     return w.ask(
         name,
         rescaled(ratio),
+        whole=unit != 1,
+        routes=lambda: [rescaled(ada.odds(error))],
         unnormalised_weights=not_rescaled,
         reversed_update=lambda: rescaled(1 / ratio),
         mixed_conventions=lambda: rescaled(ratio**2),

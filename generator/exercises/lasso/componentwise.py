@@ -110,7 +110,7 @@ def work(p: Problem, w: Work) -> None:
 
 
 def _boost(p: Problem, w: Work) -> list[Taken]:
-    searches = line_searches(p.y, p.learners)
+    searches = shared.search_each(w, p.y, p.learners)
     w.need(any(search.drop for search in searches.values()), "No learner lowers the risk.")
     first = shared.choose_learner(w, "learner", searches)
     shrinkage = ONE if p.shrinkage != 1 and w.makes("forgot_shrinkage") else p.shrinkage

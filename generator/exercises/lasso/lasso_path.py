@@ -85,7 +85,8 @@ def work(p: Problem, w: Work) -> None:
     if not orthogonal and w.makes("assumed_orthogonal"):
         overlaps = _without_overlap(columns)
     has_drop = any(map(_drops, path, path[1:]))
-    walked = _walk(w, path[0], overlaps, asked, penalty / scale, scale, has_drop=has_drop)
+    start = path[0]._replace(c=w.step("dots", path[0].c))
+    walked = _walk(w, start, overlaps, asked, penalty / scale, scale, has_drop=has_drop)
     w.ask(
         "coefficients",
         coefficients_at(walked, penalty / scale),

@@ -69,6 +69,7 @@ def work(p: Problem, w: Work) -> None:
     table = w.step("table", shared.lettered(splits, g, k))
     gains = {letter: c.gain(lambda_, w.conventions.gain) for letter, c in table.items()}
     best = w.step("best", table[shared.choose_split(w, "split", w.step("gains", gains))])
+    best = Candidate(best.split, *w.step("side_sums", Vec(best[1:])))
     gain = _ask_gain(p, w, best, lambda_)
     w.require(gain > 0 and gain != p.gamma)
     leaves = Vec(best.newton_stump(lambda_)[1:])
@@ -76,7 +77,8 @@ def work(p: Problem, w: Work) -> None:
     w.require(root and all(leaves))
     sign = -1 if w.makes("gradient_sign") else 1
     w.ask("leaves", sign * leaves)
-    w.ask("root", sign * root)
+    both_sides = best.g_left + best.g_right, best.k_left + best.k_right
+    w.ask("root", sign * root, routes=lambda: [sign * newton_leaf(*both_sides, lambda_)])
     w.choose(
         "keep",
         _verdict(gain > p.gamma),

@@ -69,6 +69,7 @@ def work(p: Problem, w: Work) -> None:
     pseudo = w.ask(
         "pseudo_residuals",
         loss.pseudo_residuals(r),
+        whole=True,
         unclipped_residuals=lambda: r,
         sign_for_clip=(lambda: losses.signs(r)) if p.delta else None,
         flipped_residual=lambda: -loss.pseudo_residuals(r),

@@ -124,7 +124,9 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     w.trivial_if(sum(map(bool, coefficients)) < 2)
     w.require(sum(map(bool, coefficients)) == p.stages)
     require_plain_residual(w, last)
-    ask_risk(w, "risk", left_by(p.y, p.learners, coefficients))
+    left = left_by(p.y, p.learners, coefficients)
+    # The reduction formula of a refit, y.y less each coefficient times y.h, is y.left.
+    ask_risk(w, "risk", left, lambda: [p.y @ left])
     w.require(not w.drawing or coefficients != frozen_fit(p.y, p.learners, last.selected))
     require_independent(w, p.learners.values())
 

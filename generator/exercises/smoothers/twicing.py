@@ -95,7 +95,7 @@ def work(p: Problem, w: Work) -> None:
         squared_weights=lambda: widened(Vec([2 * weight - weight**2 for weight in k])),
     )
     own = Vec(g[2 * reach :])
-    half = w.ask("twiced_weights", own * scale, unscaled_weights=lambda: own)
+    half = w.ask("twiced_weights", own * scale, whole=True, unscaled_weights=lambda: own)
     w.trivial_if(sum(map(bool, half)) < 2)
     g = _mirrored(half) / (1 if w.makes("unscaled_weights") else scale)
     w.step("pairs", Vec([p.y[2 * reach - j] + p.y[2 * reach + j] for j in range(1, len(half))]))

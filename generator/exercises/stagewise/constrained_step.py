@@ -7,7 +7,7 @@ from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.line_search import Bounds, line_searches
+from boostdrill.generator.solver.line_search import Bounds, best_step
 from boostdrill.generator.work import Work
 
 _NO_LEARNER = "none"
@@ -46,8 +46,9 @@ def work(p: Problem, w: Work) -> None:
     w.need(p.bounds != (None, None), "A constrained step needs a bound.")
     w.need((low or 0) <= 0 <= (high or 0), "The bounds must permit a step of 0.")
     r = shared.current_residual(p, w)
-    free = w.step("free", line_searches(r, p.learners))
-    steps = w.step("steps", line_searches(r, p.learners, p.bounds), ignored_bounds=lambda: free)
+    free = w.step("free", shared.search_each(w, r, p.learners))
+    bounded = {h: best_step(step.c, step.s, p.bounds) for h, step in free.items()}
+    steps = w.step("steps", bounded, ignored_bounds=lambda: free)
     w.need(any(step.drop for step in steps.values()), "No permitted step lowers the risk.")
     learner = w.choose(
         "learner",
@@ -63,7 +64,17 @@ def work(p: Problem, w: Work) -> None:
     w.trivial_if(beta == 0)
     left = w.step("left", r - p.learners[learner] * beta)
     divisor = w.conventions.divisor(len(r))
-    shared.ask_risk(w, "risk", left, gain_for_risk=lambda: (r @ r - left @ left) / divisor)
+    step = steps[learner]
+    # The plain reduction formula holds only for a step that was not clipped.
+    drops = [beta * (2 * step.c - beta * step.s)]
+    drops += [] if beta in p.bounds else shared.reductions(beta, step)
+    shared.ask_risk(
+        w,
+        "risk",
+        left,
+        lambda: [r @ r - drop for drop in drops],
+        gain_for_risk=lambda: (r @ r - left @ left) / divisor,
+    )
     zero = [h for h, step in free.items() if not step.s]
     w.need(len(zero) < 2, "At most one learner may be zero everywhere.")
     if zero or w.level != "easy":

@@ -5,7 +5,6 @@ from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.line_search import line_searches
 from boostdrill.generator.work import Work
 
 
@@ -21,7 +20,7 @@ def draw(dice: Dice) -> Problem:
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A choice takes at least two learners.")
     r = shared.current_residual(p, w)
-    steps = w.step("steps", line_searches(r, p.learners))
+    steps = w.step("steps", shared.search_each(w, r, p.learners))
     w.need(any(step.drop for step in steps.values()), "No learner lowers the risk.")
     learner = shared.choose_learner(w, "learner", steps)
     shared.take_step(p, w, r, p.learners[learner], steps[learner])

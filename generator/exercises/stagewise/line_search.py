@@ -9,7 +9,6 @@ from boostdrill.generator.exercises.steps.squared_loss import Problem
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot
 from boostdrill.generator.learners import Learners
-from boostdrill.generator.solver.line_search import line_search
 from boostdrill.generator.work import Work
 
 
@@ -25,7 +24,7 @@ def draw(dice: Dice) -> Problem:
 def work(p: Problem, w: Work) -> None:
     learner = p.learners[w.given("h", shared.only_learner(p, w))]
     r = shared.current_residual(p, w)
-    step = w.step("step", line_search(r, learner))
+    step = w.step("step", *shared.search_each(w, r, p.learners).values())
     w.step("divisor", w.conventions.divisor(len(r)))
     shared.take_step(p, w, r, learner, step)
 

@@ -61,14 +61,26 @@ def work(p: Problem, w: Work) -> None:
     beta = w.ask("beta", -linear / (2 * quadratic), vertex_no_half=lambda: -linear / quadratic)
     w.require(beta)
     w.trivial_if(beta == 0)
-    risk = w.ask("risk", risk_at(beta), gain_for_risk=lambda: constant - risk_at(beta))
+
+    def falls() -> list[Q]:
+        return [beta * beta * quadratic, -beta * linear / 2]
+
+    risk = w.ask(
+        "risk",
+        risk_at(beta),
+        routes=lambda: [constant - fall for fall in falls()],
+        gain_for_risk=lambda: constant - risk_at(beta),
+    )
     w.require(risk)
-    reduction = w.ask("reduction", constant - risk, combines=("curve", "risk"))
+    reduction = w.ask("reduction", constant - risk, combines=("curve", "risk"), routes=falls)
     if p.shrinkage != 1:
         shrunk = w.step("shrunk", p.shrinkage * beta)
         w.ask(
             "shrunk_reduction",
             constant - w.step("shrunk_risk", risk_at(shrunk)),
+            routes=lambda: [
+                p.shrinkage * (2 - p.shrinkage) * fall for fall in (reduction, *falls())
+            ],
             linear_shrunk_gain=lambda: p.shrinkage * reduction,
         )
 

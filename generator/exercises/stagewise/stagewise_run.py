@@ -9,7 +9,7 @@ from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
 from boostdrill.generator.family import Family
 from boostdrill.generator.learners import Learners, Name
-from boostdrill.generator.solver.line_search import Step, line_searches
+from boostdrill.generator.solver.line_search import Step
 from boostdrill.generator.solver.subset_fits import joint_fit, left_by
 from boostdrill.generator.work import Work
 
@@ -52,8 +52,11 @@ def work(p: Problem, w: Work) -> None:
     shrinks_fit = is_shrunk and w.makes("shrunk_everything")
     totals = dict.fromkeys(p.learners, ZERO)
     taken: list[Stage] = w.step("taken", [])
+    lengths = shared.squared_lengths(w, p.learners)
     for m in range(1, p.stages + 1):
-        stage = _take_stage(p, w, m, target if w.makes("stale_residual") else r, shrinkage, taken)
+        before = target if w.makes("stale_residual") else r
+        searches = shared.search_each(w, before, p.learners, lengths)
+        stage = _take_stage(p, w, m, before, searches, shrinkage, taken)
         taken.append(stage)
         if shrinks_fit:
             totals = {h: shrinkage * total for h, total in totals.items()}
@@ -72,12 +75,25 @@ def work(p: Problem, w: Work) -> None:
         refit_for_frozen=lambda: joint_fit(target, p.learners, last_steps),
     )
     w.trivial_if(not any(weights))
-    w.require(shared.ask_risk(w, "risk", left_by(target, p.learners, weights)))
+
+    def other_sums() -> list[Q]:
+        """From the last stage's residual, and by the reduction formula at each stage."""
+        drops = [s.step**2 * s.searches[s.learner].s * (2 / shrinkage - 1) for s in taken]
+        return [r @ r, target @ target - sum(drops)]
+
+    w.require(shared.ask_risk(w, "risk", left_by(target, p.learners, weights), other_sums))
     shared.require_independent(w, p.learners.values())
 
 
-def _take_stage(p: Problem, w: Work, m: int, r: Vec, shrinkage: Q, taken: list[Stage]) -> Stage:
-    searches = line_searches(r, p.learners)
+def _take_stage(
+    p: Problem,
+    w: Work,
+    m: int,
+    r: Vec,
+    searches: Mapping[Name, Step],
+    shrinkage: Q,
+    taken: list[Stage],
+) -> Stage:
     drops = {h: search.drop for h, search in searches.items()}
     w.need(any(drops.values()), f"No learner lowers the risk at stage {m}.")
     learner = w.choose(
@@ -91,7 +107,7 @@ def _take_stage(p: Problem, w: Work, m: int, r: Vec, shrinkage: Q, taken: list[S
     if m == 1 and p.stages < _MOST_STAGES:
         step = w.ask("step_1", step)
         w.trivial_if(step == 0)
-    return Stage(r, searches, learner, step, r - p.learners[learner] * step)
+    return Stage(r, searches, learner, step, w.step("residual", r - p.learners[learner] * step))
 
 
 FAMILY = Family(

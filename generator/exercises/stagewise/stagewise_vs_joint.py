@@ -1,20 +1,19 @@
 """Two frozen stages against the least-squares refit of the same two learners."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
 from math import cos, sin, sqrt, tau
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Q, Vec
+from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
 from boostdrill.generator.family import Family
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
-from boostdrill.generator.solver.line_search import Step, line_search
-from boostdrill.generator.solver.linear import gram
-from boostdrill.generator.solver.subset_fits import joint_fit, left_by
+from boostdrill.generator.solver.line_search import Step
+from boostdrill.generator.solver.linear import gram, solve_system
+from boostdrill.generator.solver.subset_fits import left_by
 from boostdrill.generator.work import Unsuitable, Work
 
 _LARGEST_DETERMINANT = 4  # Past this, two learners' fits nearly always have large denominators.
@@ -36,54 +35,50 @@ class _Stage(NamedTuple):
     drops: dict[Name, Q]
 
 
-class _Fits:
+def _stage(w: Work, r: Vec, learners: Learners, lengths: Vec, used: Name | None = None) -> _Stage:
+    steps = shared.search_each(w, r, learners, lengths)
+    steps.pop(used, None)  # type: ignore[arg-type]
+    return _Stage(r, steps, {h: step.drop for h, step in steps.items()})
+
+
+class _Fits(NamedTuple):
     """Coefficients of every learner, zero outside the pair that the two stages take."""
 
-    def __init__(self, r: Vec, learners: Learners, first: Name, second: Name) -> None:
-        self._r, self._learners = r, learners
-        self.pair = [h for h in learners if h in (first, second)]
-        steps, later = _stage(r, learners).steps, _stage(r, learners, first).steps[second]
-        self.separate = learners.spread({h: steps[h].beta for h in self.pair})
-        self.frozen = learners.spread({first: steps[first].beta, second: later.beta})
-        self._left: dict[Vec, Vec] = {}
-
-    @cached_property
-    def refit(self) -> Vec:
-        """Most draws are turned away before this is needed."""
-        return joint_fit(self._r, self._learners, self.pair)
-
-    def left_by(self, weights: Vec) -> Vec:
-        if (left := self._left.get(weights)) is None:
-            left = self._left[weights] = left_by(self._r, self._learners, weights)
-        return left
+    pair: list[Name]
+    separate: Vec
+    frozen: Vec
+    refit: Vec
 
 
-# Each mistake works the same problem again, so what it cannot change is remembered.
-_fits = lru_cache(maxsize=16)(_Fits)
-
-
-@lru_cache(maxsize=16)
-def _stage(r: Vec, learners: Learners, after: Name | None = None) -> _Stage:
-    if after:
-        r = r - learners[after] * _stage(r, learners).steps[after].beta
-    steps = {h: line_search(r, column) for h, column in learners.items() if h != after}
-    return _Stage(r, steps, {h: step.drop for h, step in steps.items()})
+def _fits(learners: Learners, one: _Stage, two: _Stage, first: Name, second: Name) -> _Fits:
+    pair = [h for h in learners if h in (first, second)]
+    a, b = (one.steps[h] for h in pair)
+    overlap = learners[first] @ learners[second]
+    refit, _ = solve_system(Mat([Vec([a.s, overlap]), Vec([overlap, b.s])]), Vec([a.c, b.c]))
+    return _Fits(
+        pair,
+        learners.spread({pair[0]: a.beta, pair[1]: b.beta}),
+        learners.spread({first: one.steps[first].beta, second: two.steps[second].beta}),
+        learners.spread(dict(zip(pair, refit, strict=True))),
+    )
 
 
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "Two stages take at least two learners.")
     r = shared.current_residual(p, w)
-    one = w.step("one", _stage(r, p.learners))
+    lengths = shared.squared_lengths(w, p.learners)
+    one = w.step("one", _stage(w, r, p.learners, lengths))
     first = w.choose(
         "first",
         one.drops,
         asked=False,
         raw_correlation=lambda: {h: abs(step.c) for h, step in one.steps.items()},
     )
-    two = w.step("two", _stage(r, p.learners, first))
+    after_one = w.step("residual", r - p.learners[first] * one.steps[first].beta)
+    two = w.step("two", _stage(w, after_one, p.learners, lengths, first))
     second = w.choose("second", two.drops, asked=False)
     w.need(two.drops[second], "No learner lowers the risk at stage 2.")
-    fits = w.step("fits", _fits(r, p.learners, first, second))
+    fits = w.step("fits", _fits(p.learners, one, two, first, second))
 
     frozen = w.ask(
         "stagewise_coefficients",
@@ -92,8 +87,18 @@ def work(p: Problem, w: Work) -> None:
         refit_for_frozen=lambda: fits.refit,
     )
     w.trivial_if(not any(frozen))
-    stagewise_left = w.step("stagewise_left", fits.left_by(frozen))
-    stagewise_risk = shared.ask_risk(w, "stagewise_risk", stagewise_left)
+
+    def stagewise_sums() -> list[Q]:
+        """From the second stage's residual, and by the reduction formula at each stage."""
+        betas = dict(zip(p.learners, frozen, strict=True))
+        left = after_one - p.learners[second] * betas[second]
+        drops = (
+            shared.reductions(betas[h], at.steps[h]) for h, at in ((first, one), (second, two))
+        )
+        return [left @ left, *(r @ r - a - b for a, b in zip(*drops, strict=True))]
+
+    stagewise_left = w.step("stagewise_left", left_by(r, p.learners, frozen))
+    stagewise_risk = shared.ask_risk(w, "stagewise_risk", stagewise_left, stagewise_sums)
 
     joint = w.ask(
         "joint_coefficients",
@@ -102,7 +107,12 @@ def work(p: Problem, w: Work) -> None:
         frozen_for_refit=lambda: frozen,
     )
     w.trivial_if(not any(joint))
-    joint_risk = shared.ask_risk(w, "joint_risk", w.step("joint_left", fits.left_by(joint)))
+    joint_risk = shared.ask_risk(
+        w,
+        "joint_risk",
+        w.step("joint_left", left_by(r, p.learners, joint)),
+        lambda: [r @ r - joint @ Vec([step.c for step in one.steps.values()])],
+    )
     w.ask("gap", stagewise_risk - joint_risk, combines=("stagewise_risk", "joint_risk"))
     w.require(joint_risk and fits.refit.count(ZERO) == len(p.learners) - 2)
     if len(p.learners) > 2:

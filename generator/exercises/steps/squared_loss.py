@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, Protocol
@@ -13,7 +13,7 @@ from boostdrill.generator.conventions import CHOICES, Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Plot, Series, grid
 from boostdrill.generator.learners import Learners, Name
-from boostdrill.generator.solver.line_search import Step
+from boostdrill.generator.solver.line_search import Step, best_step
 from boostdrill.generator.solver.linear import are_independent
 from boostdrill.generator.work import Work
 
@@ -100,6 +100,24 @@ def current_residual(p: Data, w: Work) -> Vec:
     return w.step("r", p.y - p.start, wrong_baseline=lambda: p.y)
 
 
+def squared_lengths(w: Work, learners: Learners) -> Vec:
+    return w.step("lengths", Vec([column @ column for column in learners.values()]))
+
+
+def search_each(
+    w: Work, r: Vec, learners: Learners, lengths: Vec | None = None
+) -> dict[Name, Step]:
+    """Every learner's line search, from dot products in which a slip can be found."""
+    dots = w.step("dots", Vec([r @ column for column in learners.values()]))
+    steps = map(best_step, dots, lengths or squared_lengths(w, learners))
+    return dict(zip(learners, steps, strict=True))
+
+
+def reductions(beta: Q, step: Step) -> list[Q]:
+    """How far the sum of squares falls by each form of the reduction formula, c^2/s."""
+    return [beta * beta * step.s, beta * step.c]
+
+
 def ask_coefficient(w: Work, name: str, step: Step, learner: Vec, **mistakes: Any) -> Q:
     beta = w.ask(
         name,
@@ -115,13 +133,19 @@ def ask_coefficient(w: Work, name: str, step: Step, learner: Vec, **mistakes: An
     return beta
 
 
-def ask_risk(w: Work, name: str, residual: Vec, **mistakes: Any) -> Q:
-    """The risk on the course's scale; the other three scales are `risk-scale`."""
+def ask_risk(
+    w: Work, name: str, residual: Vec, sums: Callable[[], Iterable[Q]] = list, **mistakes: Any
+) -> Q:
+    """The risk on the course's scale; the other three scales are `risk-scale`.
+
+    `sums` gives the sum of squares by other routes than from this residual.
+    """
     rss = residual @ residual
     divisor, first, second, third = _divisors(w.conventions.risk, len(residual))
     return w.ask(
         name,
         rss / divisor,
+        routes=lambda: [other / divisor for other in sums()],
         risk_scale=lambda: rss / first,
         risk_scale__2=lambda: rss / second,
         risk_scale__3=lambda: rss / third,
@@ -155,7 +179,13 @@ def take_step(p: Problem, w: Work, r: Vec, learner: Vec, step: Step) -> None:
     )
     w.require(any(left))
     divisor = w.conventions.divisor(len(r))
-    ask_risk(w, "risk", left, gain_for_risk=lambda: (r @ r - left @ left) / divisor)
+    ask_risk(
+        w,
+        "risk",
+        left,
+        lambda: [r @ r - drop for drop in reductions(beta, step)],
+        gain_for_risk=lambda: (r @ r - left @ left) / divisor,
+    )
 
 
 def risk_parabola(residual: Vec, step: Step, divisor: int) -> Plot:

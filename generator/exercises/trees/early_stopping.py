@@ -92,6 +92,7 @@ def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
     r = p.y - Vec.filled(len(x), first_fit(p.y, w.conventions.start))
     for m in range(1, p.stages + 1):
         is_asked = w.level == "hard" and m == p.stages
+        r = w.step("last_residuals", r) if is_asked else r
         fitted = shared.fit_stump(w, "split", splits, r, asked=is_asked, diagnosed=False)
         helps = any(candidate.drop() for candidate in fitted.table.values())
         w.need(helps, f"No stump lowers the training risk in round {m}.")

@@ -1,6 +1,6 @@
 """L2 boosting as repeated fitting of residuals: splits, leaves, a new prediction and the risk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
@@ -56,12 +56,14 @@ def work(p: Problem, w: Work) -> None:
     # The new point rides along as a last row, so that every update reaches it too.
     rows = Mat([*p.x, *(p.new or ())])
     fit, rounds, fits = Vec.filled(len(rows), start), [], []
+    r = p.y - Vec(fit[:n])
     for m in range(1, p.stages + 1):
-        r = p.y - Vec(fit[:n])
-        if m > 1 and w.makes("stale_residual"):
-            r = p.y - Vec.filled(n, start)
-        rounds.append(_round(p, w, m, splits, r))
-        fit = shared.advance(w, fit, rounds[-1].stump.predictions(rows), p.shrinkage)
+        # A wrong residual is carried on by those who update it, but not by those who start from y.
+        r = w.step("carried_residuals", r)
+        used = p.y - Vec.filled(n, start) if m > 1 and w.makes("stale_residual") else r
+        rounds.append(_round(p, w, m, splits, w.step("residuals", used)))
+        before, fit = fit, shared.advance(w, fit, rounds[-1].stump.predictions(rows), p.shrinkage)
+        r -= Vec((fit - before)[:n])
         w.require(shared.is_easy_to_square(fit))
         fits.append(Vec(fit[:n]))
     w.step("rounds", rounds)
@@ -70,9 +72,16 @@ def work(p: Problem, w: Work) -> None:
         w.require(all(p.new[0][split.feature] != split.threshold for split in splits.all))
         at_new = w.step("at_new", [fitted.stump.at(p.new[0]) for fitted in rounds])
         w.ask("prediction", fit[n], forgot_current_fit=lambda: p.shrinkage * at_new[-1])
-    left = w.step("left", p.y - fits[-1])
+    left = w.step("left", r)
     w.require(any(left))
-    ask_risk(w, "risk", left)
+    ask_risk(w, "risk", left, lambda: _sums_by_reduction(p, rounds))
+
+
+def _sums_by_reduction(p: Problem, rounds: Sequence[shared.Fitted]) -> list[Q]:
+    """The last sum of squares by the reduction formula, from each round's residuals on."""
+    steps = [fitted.stump.predictions(p.x) for fitted in rounds]
+    drops = [p.shrinkage * (2 - p.shrinkage) * (step @ step) for step in steps]
+    return [fitted.r @ fitted.r - sum(drops[m:]) for m, fitted in enumerate(rounds)]
 
 
 def _round(p: Problem, w: Work, m: int, splits: Splits, r: Vec) -> shared.Fitted:

@@ -1,0 +1,152 @@
+"""Find the one miscopied datum, or wrong entry in working, from which a student's numbers follow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, dropwhile, islice
+
+from boostdrill.answer_keys.closed_forms import approximate
+from boostdrill.answer_keys.follow_through import FAULTY, Answers, Script, Solution, Trail, follow
+from boostdrill.answer_keys.marking import Credit, is_right, judge_entries
+from boostdrill.answer_keys.parts import Place, Slip, Value, entries
+from boostdrill.answer_keys.policy import Verdict
+from boostdrill.answer_keys.rationals import Q
+
+_SMALL_AMOUNTS = (1, -1, 2, -2, 3, -3)
+_LARGEST_AMOUNT = 20
+_MOST_HYPOTHESES = 30
+
+
+def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
+    """The marking under the slip that explains most, if one explains enough."""
+    script, best, most = plain.script, None, (0.0, 0)
+    slips = chain.from_iterable(_Search(solution, plain, *at).slips() for at in _targets(plain))
+    for slip in islice(slips, _MOST_HYPOTHESES):
+        trail = follow(script, solution, credit, slip)
+        run = solution.rework(trail.meant, trail.charged, script[-1][0].name, slip)
+        reproduced = [
+            (part, reading)
+            for part, reading in script
+            for values in [(run.results.get(part.name), *run.alternatives.get(part.name, ()))]
+            if any(is_right(reading, value) for value in values)
+        ]
+        spoilt = list(dropwhile(lambda pair: not trail.marks[pair[0].name].slip, reproduced))  # noqa: B023
+        numbers = sum(len(judge_entries(r, part.answer)) for part, r in reproduced if r.numbers)
+        if numbers < 2 or not _is_evidence(spoilt):
+            continue
+        marks = trail.finished().values()
+        if (worth := (sum(marked.points for marked in marks), numbers)) > most:
+            best, most = trail, worth
+        if sum(marked.verdict in FAULTY for marked in marks) == 1:
+            break
+    return best
+
+
+def _is_evidence(script: Script) -> bool:
+    """Whether two of these answers or entries differ from the key, one of them a number."""
+    off_key = [
+        reading
+        for part, reading in script
+        for verdict in judge_entries(reading, part.answer).values()
+        if verdict is not Verdict.CORRECT
+    ]
+    return len(off_key) > 1 and any(reading.numbers for reading in off_key)
+
+
+def _targets(plain: Trail) -> Iterator[tuple[int, bool]]:
+    """Which answer to fit a slip to, and whether to believe the mistakes named before it.
+
+    A slip may give a mistake's answer by chance, so the first try believes none.
+    """
+    faulty = [i for i, (p, _) in enumerate(plain.script) if plain.marks[p.name].verdict in FAULTY]
+    unexplained = [i for i in faulty if plain.script[i][0].name in plain.unexplained]
+    if not (unexplained or faulty[1:]) or not _is_evidence(plain.script[faulty[0] :]):
+        return
+    numbers = [i for i in faulty if plain.script[i][1].numbers]
+    yield (first := numbers[0] if numbers else faulty[-1]), False
+    if first not in unexplained:
+        yield from islice(((i, True) for i in numbers if i in unexplained), 1)
+
+
+class _Search:
+    """The slips that give one answer and leave the right answers right, the likeliest first."""
+
+    def __init__(self, solution: Solution, plain: Trail, target: int, believes: bool) -> None:
+        part, self._reading = plain.script[target]
+        self._solution, self._target = solution, part.name
+        earlier = [part.name for part, _ in plain.script[:target]]
+        self._answers = {
+            name: value
+            for name, value in plain.meant.items()
+            if name in earlier or (isinstance(value, str) and name != self._target)
+        }
+        self._made = {v: last for v, last in plain.charged.items() if believes and last in earlier}
+        self._correct = {
+            part.name: reading
+            for part, reading in plain.script
+            if reading.numbers and plain.marks[part.name].verdict is Verdict.CORRECT
+        }
+        self._last = [p.name for p, _ in plain.script if p is part or p.name in self._correct][-1]
+
+    def slips(self) -> Iterator[Slip]:
+        self._usual = self._run(self._answers)
+        # Right answers that the unslipped working does not give say nothing about a slip.
+        self._correct = {n: r for n, r in self._correct.items() if is_right(r, self._usual.get(n))}
+        went_on = self._run({**self._answers, self._target: self._reading.value})
+        if self._target not in self._usual or self._is_refuted(went_on):
+            return
+        later = []
+        for place in self._solution.places(self._answers, self._made, self._target):
+            if isinstance(place.value, bool):
+                yield from self._matching(place, [not place.value])
+                continue
+            near = (place.value - place.unit, place.value + place.unit)
+            runs = {value: self._run(self._answers, Slip(place, value)) for value in near}
+            if all(map(self._is_refuted, runs.values())):
+                continue
+            yield from (Slip(place, value) for value, run in runs.items() if self._gives(run))
+            is_idle = all(run == self._usual for run in runs.values())
+            if not (is_idle and place.occurrence):
+                yield from self._matching(place, [-place.value] if place.value else [])
+                later.append((is_idle, self._larger(place, place.value, runs)))
+        # A datum that changes nothing nearby may still tip a choice when it is further off.
+        for _, slips in sorted(later, key=lambda pair: pair[0]):
+            yield from slips
+
+    def _larger(self, place: Place, right: Q, runs: Mapping[Q, Answers]) -> Iterator[Slip]:
+        amounts = self._fitted(*[run.get(self._target) for run in runs.values()])
+        values = [right + amount * place.unit for amount in (*amounts, *_SMALL_AMOUNTS)]
+        values += [right + amount for amount in _SMALL_AMOUNTS]
+        untried = [value for value in dict.fromkeys(values) if value not in (*runs, -right)]
+        yield from self._matching(place, untried)
+
+    def _fitted(self, *near: Value | None) -> list[int]:
+        """Most answers are linear or quadratic in any one number, so three runs foretell the rest."""
+        below, above = near
+        if below is None or above is None:
+            return []
+        values = (below, self._usual[self._target], above, self._reading.value)
+        for row in zip(*map(entries, values), strict=False):
+            low, middle, high, wanted = (float(approximate(number)) for number in row)
+            slope, bend = (high - low) / 2, (high + low) / 2 - middle
+            if slope or bend:
+                return [
+                    k
+                    for k in range(-_LARGEST_AMOUNT, _LARGEST_AMOUNT + 1)
+                    if k
+                    and abs(middle + k * (slope + k * bend) - wanted) <= abs(wanted) / 100 + 1e-3
+                ]
+        return []
+
+    def _matching(self, place: Place, values: list[Q] | list[bool]) -> Iterator[Slip]:
+        slips = (Slip(place, value) for value in values)
+        return (slip for slip in slips if self._gives(self._run(self._answers, slip)))
+
+    def _run(self, answers: Answers, slip: Slip | None = None) -> Answers:
+        return self._solution.rework(answers, self._made, self._last, slip).results
+
+    def _is_refuted(self, run: Answers) -> bool:
+        return not all(is_right(reading, run.get(name)) for name, reading in self._correct.items())
+
+    def _gives(self, run: Answers) -> bool:
+        return is_right(self._reading, run.get(self._target)) and not self._is_refuted(run)

@@ -1,0 +1,114 @@
+"""Made-up students, to measure whether marking is fair: one who slips, one who invents, one who guesses."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+from boostdrill.answer_keys.closed_forms import approximate, polynomial
+from boostdrill.answer_keys.marking import Credit, mark_against
+from boostdrill.answer_keys.parts import Kind, Part, Slip, Value, as_text, entries
+from boostdrill.answer_keys.policy import Number, Verdict
+from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec, decimal_text, magnitude
+from boostdrill.answer_keys.reading import Reading
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.reworking import Reworker
+
+_TRIES = 30
+_AMOUNTS = (1, -1, 1, -1, 2, -2, 3, -3)
+_LONGEST_FRACTION = 12
+
+
+def simulate(questions: Iterable[Question], dice: Dice) -> dict[str, int]:
+    """Counts over one student of the first two kinds for each question."""
+    counts = Counter(slipped=0, lost_one_part=0, told_where=0, invented=0, followed=0)
+    for question in questions:
+        if answers := script_with_a_slip(question, dice):
+            grade = question.grade(answers)
+            counts["slipped"] += 1
+            counts["lost_one_part"] += sum(m.points < 1 for m in grade.parts.values()) <= 1
+            counts["told_where"] += grade.slip is not None
+        marks = question.grade(invented_script(question, dice)).parts.values()
+        counts["invented"] += len(marks)
+        counts["followed"] += sum(marked.verdict is Verdict.FOLLOW_THROUGH for marked in marks)
+    return dict(counts)
+
+
+def script_with_a_slip(question: Question, dice: Dice) -> dict[str, str] | None:
+    """One datum or entry of working is off by up to 3, or by its sign, and all else is right."""
+    solution, last = Reworker(question.coded, ()), question.parts[-1].name
+    key = {part.name: part.answer for part in question.parts}
+    places = solution.places({}, {}, last)
+    for _ in range(_TRIES if places else 0):
+        place = dice.pick(places)
+        if isinstance(place.value, bool):
+            slip = Slip(place, not place.value)
+        else:
+            near = place.value + dice.pick(_AMOUNTS) * place.unit
+            slip = Slip(place, -place.value if dice.integer(1, 4) == 1 else near)
+        results = solution.rework({}, {}, last, slip).results
+        if results != key and all(_fits(part, results.get(part.name)) for part in question.parts):
+            globals()["LAST"] = (slip.place[:3], str(slip.place.value), str(slip.value))
+            return {name: _typed(results[name]) for name in key}
+    return None
+
+
+def _fits(part: Part, value: Value | None) -> bool:
+    """Whether the answer could be written in the part's box."""
+    if isinstance(value, str):
+        return value in part.options
+    return value is not None and len(entries(value)) == len(entries(part.answer))
+
+
+def _typed(value: Value) -> str:
+    """Exactly, or to four digits where that would be long."""
+    if isinstance(value, Vec):
+        return f"({', '.join(map(_typed, value))})"
+    is_number = len(entries(value)) == 1 and value != 0
+    if is_number and len(as_text(value)) > _LONGEST_FRACTION:
+        number = approximate(entries(value)[0])
+        return decimal_text(number, 3 - magnitude(number))
+    return as_text(value)
+
+
+def invented_script(question: Question, dice: Dice) -> dict[str, str]:
+    """Short fractions at random. Choices are right, but a conclusion is a guess."""
+
+    def numbers(count: int) -> Vec:
+        return Vec([Q(dice.integer(-40, 40), dice.integer(1, 12)) for _ in range(count)])
+
+    def invented(part: Part) -> Value:
+        if part.options:
+            return dice.pick(part.options) if part.combines else part.answer
+        if part.kind is Kind.MATRIX:
+            return Mat([numbers(part.shape[1]) for _ in range(part.shape[0])])
+        row = numbers(len(entries(part.answer)))
+        return row if part.kind is Kind.VECTOR else polynomial(*row)
+
+    return {part.name: as_text(invented(part)) for part in question.parts}
+
+
+def best_blind_share(asked: Sequence[Part]) -> float:
+    """What the best answer earns that is chosen from the size of the box alone."""
+    by_shape: dict[tuple[int, ...], list[Part]] = defaultdict(list)
+    for part in asked:
+        by_shape[part.shape].append(part)
+    earned = 0.0
+    for parts in by_shape.values():
+        rows = [tuple(entries(part.answer)) for part in parts]
+        guesses = [_commonest(rows), [_commonest(column) for column in zip(*rows, strict=True)]]
+        guesses.append([_commonest(filter(None, column)) for column in zip(*rows, strict=True)])
+        earned += len(parts) * max(fmean([_earns(p, guess) for p in parts]) for guess in guesses)
+    return earned / len(asked)
+
+
+def _commonest(items: Iterable[Any]) -> Any:
+    return next((item for item, _ in Counter(items).most_common(1)), ZERO)
+
+
+def _earns(part: Part, guess: Any) -> float:
+    reading = Reading(part.answer, [Number(entry) for entry in guess])
+    return mark_against(part, reading, part.answer, Credit()).points

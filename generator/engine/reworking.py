@@ -1,0 +1,110 @@
+"""Work a problem again: from a student's answers, with mistakes, or with one number wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from math import lcm
+from typing import Any, TypeVar
+
+from boostdrill.answer_keys.parts import Place, Slip, Value
+from boostdrill.answer_keys.rationals import ONE, Q, Vec
+from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.work import Rework, Unsuitable, Wrong
+
+T = TypeVar("T")
+
+DEAD_ENDS = (Unsuitable, ArithmeticError, LookupError, ValueError)
+"""What a wrong turn, or data that no family drew, may run into."""
+
+_MOST_PLACES = 150
+
+
+class _Noted(Rework):
+    """A run that notes its steps, and may have a slip in one."""
+
+    def __init__(self, *arguments: Any, slip: Slip | None) -> None:
+        super().__init__(*arguments)
+        self._slip = slip
+        self.noted: dict[str, list[Any]] = {}
+
+    def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
+        value = super().step(name, value, **mistakes)
+        (same := self.noted.setdefault(name, [])).append(value)
+        if self._slip and self._slip.place[:2] == (name, len(same)):
+            value = _replaced(value, self._slip.place.path, self._slip.value)
+        return value
+
+
+def rework(coded: Coded, answers: Mapping[str, Value], mistake: str | None = None) -> Rework:
+    """All parts, from these answers, with this mistake made throughout."""
+    made = {mistake: None} if mistake else {}
+    return _run(coded, coded.problem, Rework(coded.level, coded.conventions, answers, made))
+
+
+def _run(coded: Coded, problem: Any, work: T) -> T:
+    try:
+        coded.family.work(problem, work)  # type: ignore[arg-type]
+    except DEAD_ENDS:
+        return work  # The parts before the dead end still count.
+    return work
+
+
+class Reworker:
+    """A question's solution, as the grader asks for it."""
+
+    def __init__(self, coded: Coded, variants: Collection[str]) -> None:
+        self._coded, self.variants = coded, variants
+
+    def rework(
+        self,
+        answers: Mapping[str, Value],
+        made: Mapping[str, str | None],
+        last: str,
+        slip: Slip | None = None,
+    ) -> Rework:
+        _, level, conventions, problem = self._coded
+        setting = level, conventions, answers, made, last
+        if slip and slip.place.occurrence:
+            return _run(self._coded, problem, _Noted(*setting, slip=slip))
+        if slip:
+            name, _, path, *_ = slip.place
+            field = _replaced(getattr(problem, name), path, slip.value)
+            problem = problem._replace(**{name: field})
+        return _run(self._coded, problem, Rework(*setting))
+
+    def places(
+        self, answers: Mapping[str, Value], made: Mapping[str, str | None], last: str
+    ) -> list[Place]:
+        _, level, conventions, problem = self._coded
+        run = _run(self._coded, problem, _Noted(level, conventions, answers, made, last, slip=None))
+        steps = [(name, k, v) for name, same in run.noted.items() for k, v in enumerate(same, 1)]
+        rows = next((len(field) for field in problem if isinstance(field, Vec)), 1)
+        found = [
+            Place(name, k, path, number, unit)
+            for name, k, value in [*steps, *((name, 0, v) for name, v in problem._asdict().items())]
+            for path, number, unit in _numbers(value, rows if k else 1)
+        ]
+        return found[:_MOST_PLACES]
+
+
+def _numbers(value: Any, rows: int) -> Iterator[tuple[tuple[int | str, ...], Q | bool, Q]]:
+    """Each number's path, value and unit. A lone number of the working is often a mean of rows."""
+    if isinstance(value, bool):
+        yield (), value, ONE
+    elif isinstance(value, Q):
+        is_mean = rows % value.denominator == 0 and value.denominator > 1
+        yield (), value, Q(1, rows if is_mean else value.denominator)
+    elif isinstance(value, Vec) and all(isinstance(entry, Q) for entry in value):
+        unit = Q(1, lcm(*[int(entry.denominator) for entry in value]))
+        yield from (((i,), entry, unit) for i, entry in enumerate(value))
+    elif isinstance(value, dict | list | tuple) and not hasattr(value, "_fields"):
+        for at, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from (((at, *path), *rest) for path, *rest in _numbers(item, 1))  # type: ignore[misc]
+
+
+def _replaced(whole: Any, path: tuple[int | str, ...], number: Q | bool) -> Any:
+    if not path:
+        return number
+    items: Any = dict(whole) if isinstance(whole, dict) else list(whole)
+    items[path[0]] = _replaced(items[path[0]], path[1:], number)
+    return type(whole)(items)
