@@ -26,7 +26,7 @@ def generate(
     **conventions: object,
 ) -> list[Question]:
     """`n` checked variants of a family, or of each family of a topic."""
-    from boostdrill.generator.commands.readable_question import ReadableQuestion
+    from boostdrill.generator.commands.notebook import NotebookQuestion
     from boostdrill.generator.conventions import conventions_from
     from boostdrill.generator.engine import sets
 
@@ -35,7 +35,7 @@ def generate(
     questions = list(sets.labelled(drawn, used))
     for question in questions:
         question.checked_entry()
-    return list(map(ReadableQuestion, questions))
+    return list(map(NotebookQuestion, questions))
 
 
 def solve(problem: Any, **settings: object) -> dict[str, Any]:

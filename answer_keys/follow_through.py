@@ -92,6 +92,10 @@ class Trail:
         if typed != part.answer:
             self._off_key.add(part.name)
 
+    @property
+    def score(self) -> float:
+        return sum(marked.points for marked in self.finished().values())
+
     def finished(self) -> dict[str, Mark]:
         has_working = any(map(_shows_working, self.marks.values()))
         return self.marks | self._conclusions if has_working else self.marks
@@ -137,7 +141,8 @@ class Trail:
             own = self._further_mistakes(part, marked)
             causes = own or causes or marking.explanations(marked, (), consequences[0])
         for cause in causes:
-            if self._is_repeated(part, cause) and is_right(reading, cause.value):
+            is_earned = is_right(reading, cause.value) and not self._is_free(part, cause.value)
+            if is_earned and self._is_repeated(part, cause):
                 return self._followed(part, marked), cause.value, ()
         meant = causes[0].value if causes else reading.value if marked.verdict in FAULTY else key
         return marking.diagnosed(marked, causes), meant, causes

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from boostdrill.answer_keys.closed_forms import Form, Real, Summand, coefficients
+from boostdrill.answer_keys.closed_forms import Form, Real, coefficients
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 
 Value: TypeAlias = Q | Form | Vec | Mat | str | frozenset[str]
@@ -86,7 +86,7 @@ _KINDS = {Q: Kind.NUMBER, Vec: Kind.VECTOR, Mat: Kind.MATRIX, Form: Kind.EXPRESS
 
 
 def kind_of(value: Value) -> Kind:
-    return _KINDS.get(type(value)) or (Kind.CHOICE if isinstance(value, str) else Kind.CHOICES)
+    return _KINDS.get(value.__class__) or (Kind.CHOICE if isinstance(value, str) else Kind.CHOICES)
 
 
 def is_polynomial(value: Value) -> bool:
@@ -108,23 +108,10 @@ def entries(value: Value) -> Sequence[Real]:
 
 def as_text(value: Value) -> str:
     """The value as key files hold it, which the grader reads back exactly."""
-    if isinstance(value, (Q, str)):
+    if isinstance(value, (Q, Form, str)):
         return str(value)
     if isinstance(value, Vec):
         return f"({', '.join(map(as_text, value))})"
     if isinstance(value, Mat):
         return "[" + ", ".join(f"[{', '.join(map(as_text, row))}]" for row in value) + "]"
-    if isinstance(value, Form):
-        return " + ".join(map(_summand_text, value.summands())).replace("+ -", "- ")
     return ", ".join(sorted(value)) or "none"
-
-
-def _summand_text(summand: Summand) -> str:
-    weight, degree, radicand, logs = summand
-    factors = [f"beta**{degree}" if degree > 1 else "beta"] if degree else []
-    factors += [f"sqrt({radicand})"] if radicand > 1 else []
-    factors += [f"log({inside})" for inside in logs]
-    if abs(weight.numerator) != 1 or not factors:
-        factors.insert(0, str(abs(weight.numerator)))
-    divisor = f"/{weight.denominator}" if weight.denominator != 1 else ""
-    return ("-" if weight < 0 else "") + "*".join(factors) + divisor

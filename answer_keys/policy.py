@@ -96,7 +96,7 @@ def passes_for(value: Value, key: Value) -> bool:
 
 
 def is_too_close(value: Value, key: Value) -> bool:
-    """Whether `value`, given in full or to three digits, is within the key's tolerance."""
+    """Whether `value`, given to three digits, could be marked as the key."""
     return _by_entry(_comes_near, value, key)
 
 
@@ -119,4 +119,6 @@ def _share_a_shortening(value: Q, key: Q) -> bool:
 def _comes_near(value: Q, key: Q) -> bool:
     if value == key or abs(value - key) > 3 * _FAR * abs(key):
         return value == key
-    return any(_is_near(x, key) for x in (value, *shortenings(value, _third_digit(value))))
+    shortened = shortenings(value, _third_digit(value))
+    is_nearer = any(_is_near(x, key) and abs(x - key) <= abs(x - value) for x in shortened)
+    return is_nearer or _share_a_shortening(value, key)

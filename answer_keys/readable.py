@@ -8,7 +8,7 @@ from typing import Any
 
 from boostdrill.answer_keys.grading import Grade
 from boostdrill.answer_keys.marking import Mark
-from boostdrill.answer_keys.parts import _KINDS, Kind, Mistake, Part
+from boostdrill.answer_keys.parts import Mistake, Part
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.answer_keys.reading import Reading
 
@@ -37,22 +37,8 @@ def _calculated_by_gmpy2(name: str) -> Callable[..., Any]:
 
 
 # Fraction's own operators would give a plain Fraction, which neither prints well nor counts as a Q.
-for _name in (
-    "add",
-    "radd",
-    "sub",
-    "rsub",
-    "mul",
-    "rmul",
-    "truediv",
-    "rtruediv",
-    "pow",
-    "neg",
-    "abs",
-):
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "neg", "abs"):  # fmt: skip
     setattr(Rational, f"__{_name}__", _calculated_by_gmpy2(f"__{_name}__"))
-
-_KINDS[Rational] = Kind.NUMBER  # `kind_of` goes by the exact type.
 
 
 def readable(value: Any) -> Any:

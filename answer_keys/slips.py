@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import chain, dropwhile, islice
 
 from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.follow_through import FAULTY, Answers, Script, Solution, Trail, follow
 from boostdrill.answer_keys.marking import Credit, is_right, judge_entries
-from boostdrill.answer_keys.parts import Place, Slip, Value, entries
+from boostdrill.answer_keys.parts import Place, Slip, entries
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.rationals import Q
 
 _SMALL_AMOUNTS = (1, -1, 2, -2, 3, -3)
 _LARGEST_AMOUNT = 20
+_FIRST_STEPS = 6
 _MOST_HYPOTHESES = 30
 
 
@@ -34,23 +35,28 @@ def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
         numbers = sum(len(judge_entries(r, part.answer)) for part, r in reproduced if r.numbers)
         if numbers < 2 or not _is_evidence(spoilt):
             continue
-        marks = trail.finished().values()
-        if (worth := (sum(marked.points for marked in marks), numbers)) > most:
-            best, most = trail, worth
-        if sum(marked.verdict in FAULTY for marked in marks) == 1:
+        # A named mistake is the better explanation, unless the slip explains more.
+        if spoilt[0][0].name not in plain.unexplained and trail.score <= plain.score:
+            continue
+        if (trail.score, numbers) > most:
+            best, most = trail, (trail.score, numbers)
+        if sum(marked.verdict in FAULTY for marked in trail.marks.values()) == 1:
             break
     return best
 
 
 def _is_evidence(script: Script) -> bool:
-    """Whether two of these answers or entries differ from the key, one of them a number."""
-    off_key = [
-        reading
-        for part, reading in script
-        for verdict in judge_entries(reading, part.answer).values()
-        if verdict is not Verdict.CORRECT
-    ]
-    return len(off_key) > 1 and any(reading.numbers for reading in off_key)
+    """Whether two of these answers or entries differ from the key, one of them a number.
+
+    Zeros and copies take no work, so they do not count.
+    """
+    numbers, choices = set(), 0
+    for part, reading in script:
+        verdicts = judge_entries(reading, part.answer).items()
+        off_key = [at - 1 for at, verdict in verdicts if verdict is not Verdict.CORRECT]
+        numbers |= {n.value for at, n in enumerate(reading.numbers) if n.value and at in off_key}
+        choices += bool(off_key and not reading.numbers)
+    return bool(numbers) and len(numbers) + choices > 1
 
 
 def _targets(plain: Trail) -> Iterator[tuple[int, bool]]:
@@ -73,7 +79,7 @@ class _Search:
 
     def __init__(self, solution: Solution, plain: Trail, target: int, believes: bool) -> None:
         part, self._reading = plain.script[target]
-        self._solution, self._target = solution, part.name
+        self._solution, self._plain, self._target = solution, plain, part.name
         earlier = [part.name for part, _ in plain.script[:target]]
         self._answers = {
             name: value
@@ -90,42 +96,50 @@ class _Search:
 
     def slips(self) -> Iterator[Slip]:
         self._usual = self._run(self._answers)
+        if self._target not in self._usual:
+            return
         # Right answers that the unslipped working does not give say nothing about a slip.
         self._correct = {n: r for n, r in self._correct.items() if is_right(r, self._usual.get(n))}
-        went_on = self._run({**self._answers, self._target: self._reading.value})
-        if self._target not in self._usual or self._is_refuted(went_on):
+        # A right answer that should have moved with a wrong one nearly rules out a slip. It happens
+        # when squares forget a sign, so little else is tried, which keeps a class's marking quick.
+        is_unlikely = self._is_refuted(self._run(self._plain.meant))
+        if is_unlikely and sum(m.verdict in FAULTY for m in self._plain.marks.values()) < 2:
             return
-        later = []
-        for place in self._solution.places(self._answers, self._made, self._target):
-            if isinstance(place.value, bool):
-                yield from self._matching(place, [not place.value])
-                continue
-            near = (place.value - place.unit, place.value + place.unit)
-            runs = {value: self._run(self._answers, Slip(place, value)) for value in near}
-            if all(map(self._is_refuted, runs.values())):
-                continue
-            yield from (Slip(place, value) for value, run in runs.items() if self._gives(run))
-            is_idle = all(run == self._usual for run in runs.values())
-            if not (is_idle and place.occurrence):
-                yield from self._matching(place, [-place.value] if place.value else [])
-                later.append((is_idle, self._larger(place, place.value, runs)))
-        # A datum that changes nothing nearby may still tip a choice when it is further off.
-        for _, slips in sorted(later, key=lambda pair: pair[0]):
-            yield from slips
+        places = self._solution.places(self._answers, self._made, self._target)
+        if is_unlikely:
+            yield from self._at(places[:_FIRST_STEPS])
+            for place in places[_FIRST_STEPS:]:
+                yield from () if place.occurrence else self._matching(place, _flipped(place))
+        else:
+            yield from self._at([place for place in places if place.occurrence])
+            yield from self._at([place for place in places if not place.occurrence])
 
-    def _larger(self, place: Place, right: Q, runs: Mapping[Q, Answers]) -> Iterator[Slip]:
-        amounts = self._fitted(*[run.get(self._target) for run in runs.values()])
-        values = [right + amount * place.unit for amount in (*amounts, *_SMALL_AMOUNTS)]
-        values += [right + amount for amount in _SMALL_AMOUNTS]
-        untried = [value for value in dict.fromkeys(values) if value not in (*runs, -right)]
-        yield from self._matching(place, untried)
+    def _at(self, places: Sequence[Place]) -> Iterator[Slip]:
+        """A sign or one unit at each place, and then larger amounts."""
+        later: list[tuple[Place, list[Q]]] = []
+        for place in places:
+            yield from self._matching(place, _flipped(place))
+            if isinstance(right := place.value, bool):
+                continue
+            near = (right - place.unit, right + place.unit)
+            runs = [self._run(self._answers, Slip(place, value)) for value in near]
+            yield from (
+                Slip(place, v) for v, run in zip(near, runs, strict=True) if self._gives(run)
+            )
+            values = [right + k * place.unit for k in self._fitted(*runs)]
+            # A datum that changes nothing nearby may still tip a choice when it is further off.
+            is_idle = place.occurrence and all(run == self._usual for run in runs)
+            if not is_idle and not all(map(self._is_refuted, runs)):
+                values += [right + k * unit for unit in (place.unit, 1) for k in _SMALL_AMOUNTS]
+            later.append((place, [v for v in dict.fromkeys(values) if v not in (*near, -right)]))
+        for place, values in later:
+            yield from self._matching(place, values)
 
-    def _fitted(self, *near: Value | None) -> list[int]:
+    def _fitted(self, below: Answers, above: Answers) -> list[int]:
         """Most answers are linear or quadratic in any one number, so three runs foretell the rest."""
-        below, above = near
-        if below is None or above is None:
+        if self._target not in below or self._target not in above:
             return []
-        values = (below, self._usual[self._target], above, self._reading.value)
+        values = [*(run[self._target] for run in (below, self._usual, above)), self._reading.value]
         for row in zip(*map(entries, values), strict=False):
             low, middle, high, wanted = (float(approximate(number)) for number in row)
             slope, bend = (high - low) / 2, (high + low) / 2 - middle
@@ -138,7 +152,7 @@ class _Search:
                 ]
         return []
 
-    def _matching(self, place: Place, values: list[Q] | list[bool]) -> Iterator[Slip]:
+    def _matching(self, place: Place, values: Sequence[Q | bool]) -> Iterator[Slip]:
         slips = (Slip(place, value) for value in values)
         return (slip for slip in slips if self._gives(self._run(self._answers, slip)))
 
@@ -150,3 +164,9 @@ class _Search:
 
     def _gives(self, run: Answers) -> bool:
         return is_right(self._reading, run.get(self._target)) and not self._is_refuted(run)
+
+
+def _flipped(place: Place) -> list[Q | bool]:
+    if isinstance(place.value, bool):
+        return [not place.value]
+    return [-place.value] if place.value else []

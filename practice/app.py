@@ -39,7 +39,7 @@ _SECONDS_FOR_A_BODY = 10
 
 _HEADERS = {
     b"content-security-policy": b"default-src 'none'; script-src 'self'; style-src 'self'; "
-    b"img-src 'self'; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    b"img-src 'self' data:; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     b"frame-ancestors 'none'",
     b"x-content-type-options": b"nosniff",
     b"referrer-policy": b"no-referrer",
@@ -100,11 +100,13 @@ async def read(request: Request) -> Response:
 
 
 async def check(request: Request) -> Response:
-    """Mark one part. The other answers only serve follow-through, and get no verdict."""
+    """Mark one part. The other answers only serve to follow it through, and get no verdict."""
     answers, question = await _answers(request), _question(request)
     part = _part(request, question)
-    so_far = [earlier.name for earlier in question.parts[: question.parts.index(part) + 1]]
-    mark = question.grade({name: answers.get(name, "") for name in so_far}).parts[part.name]
+    grade = question.grade({own.name: answers.get(own.name, "") for own in question.parts})
+    mark = grade.parts[part.name]
+    if mark.verdict is Verdict.FOLLOW_THROUGH:
+        mark = mark._replace(slip=grade.slip)  # This answer may be what gave the slip away.
     is_correct, is_trap = mark.verdict is Verdict.CORRECT, mark.mistake in question.family.mistakes
     if is_trap:
         another = ProblemSpec(

@@ -14,9 +14,10 @@ from string import ascii_lowercase
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.follow_through import FAULTY
 from boostdrill.answer_keys.grading import Grade, tidy
 from boostdrill.answer_keys.marking import Mark
-from boostdrill.answer_keys.parts import Part
+from boostdrill.answer_keys.parts import Part, Slip
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.generator.engine.question import Question
 from boostdrill.practice.console import legible, say
@@ -94,18 +95,22 @@ def _phrase(block: str, **values: Any) -> str:
 
 
 def _report(question: Question, grade: Grade) -> None:
-    for name, mark in grade.parts.items():
-        _report_part(question, name, mark)
+    for part in question.parts:
+        _report_part(question, part, grade.parts[part.name])
     say(_phrase("score", score=grade.score, most=grade.max))
     if not grade.has_no_fault:
         say(_phrase("see_solution", code=question.code))
 
 
-def _report_part(question: Question, name: str, mark: Mark) -> None:
-    say(f"{name}: {_phrase('verdict', mark=mark)}", _COLOURS.get(mark.verdict, "yellow"))
-    if mark.mistake:
-        feedback = legible(f"{mark.mistake}: {question.words.feedback(mark.mistake)}")
-        say("  " + feedback.replace("\n", "\n  "))
+def _report_part(question: Question, part: Part, mark: Mark) -> None:
+    say(f"{part.name}: {_phrase('verdict', mark=mark)}", _COLOURS.get(mark.verdict, "yellow"))
+    if mark.verdict is not Verdict.CORRECT:
+        for remark in question.words.remarks(mark):
+            _say_indented(remark)
+
+
+def _say_indented(markdown: str) -> None:
+    say("  " + legible(markdown).replace("\n", "\n  "))
 
 
 class _Leave(Exception):
@@ -117,6 +122,7 @@ class _Dialogue:
         self._question, self._words = question, question.words
         self._answers: dict[str, str] = {}
         self._wants_solution = True
+        self._slip: Slip | None = None
 
     def hold(self) -> dict[str, str]:
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -132,6 +138,8 @@ class _Dialogue:
         if self._wants_solution:
             say(f"\n{_phrase('solution')}\n\n{legible(words.solution)}")
         grade = self._question.grade(self._answers)
+        if grade.slip and self._wants_solution:
+            say(f"\n{legible(words.slip(grade.slip))}")
         say(f"\n{_phrase('score', score=grade.score, most=grade.max)}")
         return self._answers
 
@@ -149,15 +157,20 @@ class _Dialogue:
                 hint = next(hints, None)
                 say(legible(hint) if hint else _phrase("no_more_hints"))
                 continue
-            mark = self._question.grade({**self._answers, part.name: typed}).parts[part.name]
-            _report_part(self._question, part.name, mark)
+            grade = self._question.grade({**self._answers, part.name: typed})
+            mark = grade.parts[part.name]
+            _report_part(self._question, part, mark._replace(slip=None))
+            # A slip shows only once two numbers point to it, which may be parts later.
+            if grade.slip and grade.slip != self._slip:
+                _say_indented(words.slip(grade.slip, reveal=False))
+                self._slip = grade.slip
             if mark.verdict is not Verdict.INVALID:
                 self._answers[part.name] = typed
             if mark.verdict in (Verdict.CORRECT, Verdict.FOLLOW_THROUGH):
                 return
             # "Imprecise" tells a student that they are close, so only the first is free.
             is_imprecise = mark.verdict is Verdict.IMPRECISE
-            tries -= mark.verdict is Verdict.WRONG or (is_imprecise and was_imprecise)
+            tries -= mark.verdict in FAULTY or (is_imprecise and was_imprecise)
             was_imprecise |= is_imprecise
             if tries:
                 say(_phrase("try_again"))

@@ -5,7 +5,7 @@ from support import STEP, own
 
 from boostdrill import generate, grade
 
-THIRDS = {"y": [4, 0, 0], "learners": {"h": [1, 1, 1]}}
+ROUGH = {"y": [1, 1, 1], "learners": {"h": [3, 3, 3]}, "start": [0, 0, 0]}
 PAIR = {"y": [2, "1/5", 1], "learners": {"a": [1, 0, 0], "b": [1, 1, 0]}}
 
 
@@ -40,8 +40,8 @@ def test_a_risk_from_the_students_coefficient(beta, risk, expected):
     assert verdicts(own("line-search", **STEP), beta=beta, risk=risk) == expected
 
 
-def test_a_rounded_answer_is_followed_through():
-    assert verdicts(own("line-search", **THIRDS), beta="1.3", risk="10.67/6") == [
+def test_a_roughly_rounded_answer_is_followed_through():
+    assert verdicts(own("line-search", **ROUGH), beta="0.33", risk="0.00005") == [
         "imprecise",
         "follow-through",
     ]
@@ -72,7 +72,10 @@ def test_a_gap_needs_one_real_risk(stagewise, joint, gap, earns):
 
 def test_an_answer_that_is_a_mistake_is_named_even_when_it_is_close():
     marked = grade(own("stagewise-vs-joint", **PAIR), {"joint_risk": "0.17"}).parts["joint_risk"]
-    assert (marked.verdict, marked.mistake) == ("imprecise", "frozen-for-refit")
+    assert (marked.verdict, marked.mistake) == ("wrong", "frozen-for-refit")
+    # Where near answers earn a share, this one earned it under 0.2.0.
+    code = own("stagewise-vs-joint", {"imprecise": 0.5}, **PAIR)
+    assert grade(code, {"joint_risk": "0.17"}).score == 0.5
 
 
 def test_any_tied_best_is_correct_and_is_followed():
@@ -81,8 +84,8 @@ def test_any_tied_best_is_correct_and_is_followed():
 
 
 def test_the_course_sets_the_credit():
-    code = own("line-search", {"follow_through": 0.5, "imprecise": 0.25}, **THIRDS)
-    assert grade(code, {"beta": "1.3", "risk": "10.67/6"}).score == 0.75
+    code = own("line-search", {"follow_through": 0.5, "imprecise": 0.25}, **ROUGH)
+    assert grade(code, {"beta": "0.33", "risk": "0.00005"}).score == 0.75
 
 
 def test_a_mistake_is_not_named_against_the_students_own_answers():

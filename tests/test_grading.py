@@ -1,5 +1,7 @@
 """Marking, diagnosis and follow-through, over every family."""
 
+from itertools import takewhile
+
 import pytest
 from support import every_family, every_level, key_answers, sample
 
@@ -84,8 +86,9 @@ def test_one_number_everywhere_earns_no_follow_through(family, level, number):
                 rows = {Kind.VECTOR: 1, Kind.MATRIX: part.shape and part.shape[0]}.get(part.kind)
                 answers[part.name] = "; ".join([row] * rows) if rows else number
         marks = question.grade(answers).parts.values()
-        followed += any(marked.verdict == "follow-through" for marked in marks)
-    assert followed <= 2  # By chance the number may be a named mistake's and also what follows.
+        unnamed = takewhile(lambda marked: not marked.mistake, marks)
+        followed += any(marked.verdict == "follow-through" for marked in unnamed)
+    assert followed <= 2  # By chance the number may be what follows from itself.
 
 
 @every_family

@@ -3,14 +3,14 @@
 import pytest
 
 from boostdrill import generate
-from boostdrill.answer_keys.marking import SLIPS
+from boostdrill.answer_keys.marking import COMMON_MISTAKES
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.words.plain_text import to_plain
 
 
 @pytest.mark.parametrize("family", catalogue.family_names())
 def test_every_mistake_has_a_title_of_its_own(family):
-    names = [*catalogue.family(family).mistakes, *SLIPS]
+    names = [*catalogue.family(family).mistakes, *COMMON_MISTAKES]
     first, second = (
         {name: question.words.mistake_title(name) for name in names}
         for question in generate(family, 2, seed=1)

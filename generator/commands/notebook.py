@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from boostdrill.answer_keys.grading import Grade
+from boostdrill.answer_keys.readable import readable, readable_grade
 from boostdrill.generator.engine.question import Question
 
 
 class NotebookQuestion(Question):
     def __init__(self, question: Question) -> None:
         vars(self).update(vars(question))
+        self._plain, self.parts = question, readable(question.parts)
+
+    def grade(self, answers: Mapping[str, str]) -> Grade:
+        return readable_grade(self._plain.grade(answers))
 
     def _repr_markdown_(self) -> str:
         from boostdrill.generator.formats.markdown import portable, question_markdown
@@ -22,22 +29,16 @@ class WordedGrade(Grade):
         self._question = question
 
     def feedback(self, part: str) -> str:
-        """Markdown on the mistake made in this part; empty if none was named."""
-        mistake = self.parts[part].mistake
-        return self._question.words.feedback(mistake) if mistake else ""
+        """Markdown on the mistake or slip made in this part; empty if none was found."""
+        return " ".join(self._question.words.remarks(self.parts[part]))
 
     def _repr_markdown_(self) -> str:
         from boostdrill.generator.notation import plain
         from boostdrill.generator.words.templating import render
 
-        lines = [
-            f"- `{name}`: {plain(render('terminal.md.j2', {'mark': mark}, 'verdict'))}"
-            + (
-                f" **{mark.mistake}.** {' '.join(self.feedback(name).split())}"
-                if mark.mistake
-                else ""
-            )
-            for name, mark in self.parts.items()
-        ]
+        lines = []
+        for name, mark in self.parts.items():
+            verdict = plain(render("terminal.md.j2", {"mark": mark}, "verdict"))
+            lines.append(" ".join([f"- `{name}`:", verdict, *self.feedback(name).split()]))
         score = render("terminal.md.j2", {"score": self.score, "most": self.max}, "score")
         return "\n".join([*lines, "", score])

@@ -51,7 +51,6 @@ def script_with_a_slip(question: Question, dice: Dice) -> dict[str, str] | None:
             slip = Slip(place, -place.value if dice.integer(1, 4) == 1 else near)
         results = solution.rework({}, {}, last, slip).results
         if results != key and all(_fits(part, results.get(part.name)) for part in question.parts):
-            globals()["LAST"] = (slip.place[:3], str(slip.place.value), str(slip.value))
             return {name: _typed(results[name]) for name in key}
     return None
 

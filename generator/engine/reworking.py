@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from math import lcm
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from boostdrill.generator.engine.codes import Coded
 from boostdrill.generator.work import Rework, Unsuitable, Wrong
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Rework)
 
 DEAD_ENDS = (Unsuitable, ArithmeticError, LookupError, ValueError)
 """What a wrong turn, or data that no family drew, may run into."""
@@ -35,15 +37,23 @@ class _Noted(Rework):
         return value
 
 
+class _Miscopied(Rework):
+    """A run on data that nobody has checked."""
+
+    def need(self, condition: object, otherwise: str) -> None:
+        if not condition and not (self.results and self._answers):
+            raise Unsuitable
+
+
 def rework(coded: Coded, answers: Mapping[str, Value], mistake: str | None = None) -> Rework:
     """All parts, from these answers, with this mistake made throughout."""
     made = {mistake: None} if mistake else {}
-    return _run(coded, coded.problem, Rework(coded.level, coded.conventions, answers, made))
+    return _run(coded, Rework(coded.level, coded.conventions, answers, made))
 
 
-def _run(coded: Coded, problem: Any, work: T) -> T:
+def _run(coded: Coded, work: R) -> R:
     try:
-        coded.family.work(problem, work)  # type: ignore[arg-type]
+        coded.family.work(coded.problem, work)
     except DEAD_ENDS:
         return work  # The parts before the dead end still count.
     return work
@@ -62,26 +72,31 @@ class Reworker:
         last: str,
         slip: Slip | None = None,
     ) -> Rework:
-        _, level, conventions, problem = self._coded
+        family, level, conventions, problem = self._coded
         setting = level, conventions, answers, made, last
-        if slip and slip.place.occurrence:
-            return _run(self._coded, problem, _Noted(*setting, slip=slip))
-        if slip:
-            name, _, path, *_ = slip.place
+        if not slip:
+            return _run(self._coded, Rework(*setting))
+        name, occurrence, path, *_ = slip.place
+        if not occurrence:
             field = _replaced(getattr(problem, name), path, slip.value)
             problem = problem._replace(**{name: field})
-        return _run(self._coded, problem, Rework(*setting))
+        work = _Noted(*setting, slip=slip) if occurrence else _Miscopied(*setting)
+        with suppress(Exception):  # No family promises to cope with a number that we made up.
+            family.work(problem, work)
+        return work
 
     def places(
         self, answers: Mapping[str, Value], made: Mapping[str, str | None], last: str
     ) -> list[Place]:
         _, level, conventions, problem = self._coded
-        run = _run(self._coded, problem, _Noted(level, conventions, answers, made, last, slip=None))
+        run = _run(self._coded, _Noted(level, conventions, answers, made, last, slip=None))
         steps = [(name, k, v) for name, same in run.noted.items() for k, v in enumerate(same, 1)]
+        # A column of zeros, such as no current fit, is not printed and so is not copied.
+        data = [(n, 0, v) for n, v in problem._asdict().items() if not isinstance(v, Vec) or any(v)]
         rows = next((len(field) for field in problem if isinstance(field, Vec)), 1)
         found = [
             Place(name, k, path, number, unit)
-            for name, k, value in [*steps, *((name, 0, v) for name, v in problem._asdict().items())]
+            for name, k, value in [*steps, *data]
             for path, number, unit in _numbers(value, rows if k else 1)
         ]
         return found[:_MOST_PLACES]
@@ -89,8 +104,8 @@ class Reworker:
 
 def _numbers(value: Any, rows: int) -> Iterator[tuple[tuple[int | str, ...], Q | bool, Q]]:
     """Each number's path, value and unit. A lone number of the working is often a mean of rows."""
-    if isinstance(value, bool):
-        yield (), value, ONE
+    if isinstance(value, list) and value and isinstance(value[0], bool):
+        yield from (((i,), entry, ONE) for i, entry in enumerate(value))
     elif isinstance(value, Q):
         is_mean = rows % value.denominator == 0 and value.denominator > 1
         yield (), value, Q(1, rows if is_mean else value.denominator)

@@ -51,7 +51,7 @@ def _vocabulary(words: Wording, part: Part) -> Vocabulary:
 
 
 def _lettered_gaps(words: Wording) -> dict[str, Gap]:
-    givens = words._work.givens
+    givens = words.givens
     # Rows after the first n are held out.
     rows, splits = _rows(words)[: givens.get("n")], givens.get("splits")
     if not rows or not isinstance(splits, dict):

@@ -7,19 +7,21 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part, Value
-from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.parts import Kind, Part, Slip, Value
+from boostdrill.answer_keys.policy import Verdict
+from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator import notation
 from boostdrill.generator.figures import Figure
-from boostdrill.generator.words.templating import environment, render, template
+from boostdrill.generator.words.templating import environment, own_templates, render, template
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
+    from boostdrill.answer_keys.marking import Mark
     from boostdrill.generator.family import Family
     from boostdrill.generator.work import Work
 
-_SHARED, _TITLES = "mistakes.md.j2", "titles.md.j2"
+_SHARED, _TITLES, _SLIPS = "mistakes.md.j2", "titles.md.j2", "slips.md.j2"
 _LONGEST_MISTAKE = 10**5  # Past this denominator, a mistake is printed as a decimal.
 _INDICES = {"k", "option"}
 
@@ -51,7 +53,8 @@ class Wording:
     """Only the solution and the figures see the working, so nothing else can print an answer."""
 
     def __init__(self, family: Family[Any], problem: Any, work: Work) -> None:
-        self._family, self.problem, self._work = family, problem, work
+        self._family, self._work = family, work
+        self.problem, self.givens = problem, work.givens
         self._file = f"families/{family.name}.md.j2"
         self._source = template(self._file)
         names = tuple(getattr(problem, "learners", None) or ())
@@ -125,6 +128,42 @@ class Wording:
         block = f"mistake_{mistake.replace('-', '_')}"
         shared = block not in self._source.blocks and block in template(_SHARED).blocks
         return self._said(_SHARED, block, {}) if shared else self._say(block)
+
+    def remarks(self, mark: Mark) -> list[str]:
+        """What went wrong in one part, as paragraphs."""
+        said = []
+        if mark.mistake:
+            title, name = self.mistake_title(mark.mistake), mark.mistake
+            said.append(f"**{title}** (`{name}`). {self.feedback(name)}")
+        if mark.entries_off:
+            shape = {
+                "is_vector": isinstance(mark.value, Vec),
+                "is_matrix": isinstance(mark.value, Mat),
+            }
+            said.append(self._said(_SLIPS, "entries_off", {"off": mark.entries_off, **shape}))
+        if mark.slip and mark.verdict is not Verdict.FOLLOW_THROUGH:
+            said.append(self.slip(mark.slip))
+        return said
+
+    def slip(self, slip: Slip, *, reveal: bool = True) -> str:
+        """Where the one wrong number lies, and with `reveal` what it should be."""
+        name, occurrence, path, right, _ = slip.place
+        at = [step + 1 if isinstance(step, int) else step for step in path]
+        values = dict(zip("ij", at, strict=False), m=occurrence, right=right, used=slip.value)
+        values |= {"is_datum": not occurrence, "name": name, "entry": ", ".join(map(str, at))}
+        place = self._about_place(f"{'working' if occurrence else 'datum'}_{name}", values)
+        arithmetic = self._about_place(f"arithmetic_{name}", values) if occurrence else ""
+        values["place"] = place or self._said(_SLIPS, "unnamed", values)
+        values["arithmetic"] = f"{arithmetic} = " if arithmetic else ""
+        return self._said(_SLIPS, "found" if reveal else "pointer", values)
+
+    def _about_place(self, wanted: str, values: Mapping[str, Any]) -> str:
+        # An instructor's own family may mean something else by one of our names.
+        for file in (self._file,) if self._file in own_templates else (self._file, _SLIPS):
+            block, index = _block_for(template(file), wanted)
+            if block in template(file).blocks:
+                return self._said(file, block, {**values, **index})
+        return ""
 
     def figures(self, *, in_question: bool) -> list[Figure]:
         make, steps = self._family.figures, self._work.steps

@@ -39,7 +39,7 @@ const byPart = (some, read) => Object.fromEntries(some.map((form) => [form.datas
 
 function setVerdict(form, verdict, html) {
   form.dataset.verdict = verdict;
-  form.querySelector("[type=text]")?.setAttribute("aria-invalid", ["wrong", "invalid"].includes(verdict));
+  form.querySelector("[type=text]")?.setAttribute("aria-invalid", ["wrong", "partial", "invalid"].includes(verdict));
   show(form.querySelector(".result"), html);
   const isFinished = forms.every(({ dataset }) => dataset.verdict === "correct");
   show(article.querySelector("#finished"), isFinished ? templateHtml("all-correct") : "");
@@ -53,9 +53,8 @@ async function showReading(form) {
 
 async function check(form) {
   const typed = answerOf(form);
-  const soFar = forms.slice(0, forms.indexOf(form) + 1);
   setVerdict(form, "", ""); // So that the same verdict twice is announced twice.
-  const mark = await ask(`check/${form.dataset.part}`, byPart(soFar, answerOf));
+  const mark = await ask(`check/${form.dataset.part}`, byPart(forms, answerOf));
   if (mark.ok) recordMark(problem, form.dataset.part, mark);
   if (typed === answerOf(form)) setVerdict(form, mark.verdict ?? "", mark.html);
 }

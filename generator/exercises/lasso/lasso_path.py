@@ -80,7 +80,7 @@ def work(p: Problem, w: Work) -> None:
     orthogonal = w.step("orthogonal", shared.are_orthogonal(columns))
 
     n = len(p.y)
-    scale = w.step("scale", ONE, lambda_scale=lambda: Q(1, n), lambda_scale__2=lambda: Q(2))
+    scale = Q(1, n) if w.makes("lambda_scale") else Q(2) if w.makes("lambda_scale__2") else ONE
     overlaps = overlaps_of(columns)
     if not orthogonal and w.makes("assumed_orthogonal"):
         overlaps = _without_overlap(columns)

@@ -10,7 +10,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import count, takewhile, zip_longest
+from itertools import zip_longest
 from math import lcm
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,8 +50,6 @@ def bank(sheet: Sheet, path: Path) -> Written:
             f"Many Moodle sites take uploads of 2 MB at most, so the bank is in {len(files)} files. "
             "Import each one. They fill the same categories and share one key."
         )
-    if left := list(takewhile(Path.exists, (_nth_file(path, n) for n in count(len(files) + 1)))):
-        notes.append(f"Do not import what an earlier bank left: {', '.join(map(str, left))}.")
     return Written(files, cloze.gaps, notes)
 
 
