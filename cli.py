@@ -353,6 +353,9 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
     "--out-of", type=click.FloatRange(0, 10_000, min_open=True), metavar="N",
     help="The maximum of the grade item in the LMS.  [default: 100]",
 )  # fmt: skip
+@click.option("--drop", multiple=True, metavar="Q[.PART]", help="Leave out a question or a part.")
+@click.option("--imprecise", metavar="SHARE", help="Replace the key's share for too few digits.")
+@click.option("--follow-through", metavar="SHARE", help="Replace its share for follow-through.")
 @click.option("--id-column", metavar="HEADING", help="The responses' column of student ids.")
 @_encoding
 @_force

@@ -73,6 +73,6 @@ def test_a_group_of_ones_is_refused():
 @pytest.mark.parametrize("level", ["standard", "hard"])
 def test_the_methods_often_differ_and_often_agree_under_both_links(level):
     for model in ("logistic", "poisson"):
-        keys = [key_answers(q) for q in sample(FAMILY.name, level, 100) if q.problem.model == model]
+        keys = [key_answers(q) for q in sample(FAMILY.name, level, 300) if q.problem.model == model]
         differing = sum(key["omp_choice"] != key["forward_choice"] for key in keys)
         assert 0.2 < differing / len(keys) < 0.8

@@ -182,7 +182,10 @@ def test_a_large_moodle_bank_is_in_files_under_2_mb_with_one_key(tmp_path):
     assert sizes.keys() == {"week.xml", "week.part2.xml", "week.key.json"}
     assert max(sizes.values()) <= 2_000_000
     assert len(json.loads((tmp_path / "week.key.json").read_bytes())["questions"]) == 200
-    assert f"left of the earlier bank: {tmp_path / 'week.part2.xml'}." in run(*command, "--force").output
+    assert (
+        f"left of the earlier bank: {tmp_path / 'week.part2.xml'}."
+        in run(*command, "--force").output
+    )
 
 
 def test_moodle_names_a_mistake_in_its_gap():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from boostdrill.answer_keys.grading import Grade
+from boostdrill.answer_keys.marking import Credit
 from boostdrill.answer_keys.readable import readable, readable_grade
 from boostdrill.generator.engine.question import Question
 
@@ -14,8 +15,8 @@ class NotebookQuestion(Question):
         vars(self).update(vars(question))
         self._plain, self.parts = question, readable(question.parts)
 
-    def grade(self, answers: Mapping[str, str]) -> Grade:
-        return readable_grade(self._plain.grade(answers))
+    def grade(self, answers: Mapping[str, str], credit: Credit | None = None) -> Grade:
+        return readable_grade(self._plain.grade(answers, credit))
 
     def _repr_markdown_(self) -> str:
         from boostdrill.generator.formats.markdown import portable, question_markdown

@@ -18,6 +18,7 @@ from boostdrill.generator.work import Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade
+    from boostdrill.answer_keys.marking import Credit
     from boostdrill.answer_keys.reading import Reading
     from boostdrill.generator.words.wording import Wording
 
@@ -91,12 +92,13 @@ class Question:
     def points(self) -> int:
         return sum(part.points for part in self.parts)
 
-    def grade(self, answers: Mapping[str, str]) -> Grade:
-        """Mark typed answers, given by part name or letter."""
+    def grade(self, answers: Mapping[str, str], credit: Credit | None = None) -> Grade:
+        """Mark typed answers, given by part name or letter. `credit` replaces the course's."""
         from boostdrill.answer_keys.grading import grade
         from boostdrill.answer_keys.marking import Credit
 
-        credit = Credit(float(self.conventions.follow_through), float(self.conventions.imprecise))
+        shares = self.conventions.follow_through, self.conventions.imprecise
+        credit = credit or Credit(*map(float, shares))
         return grade(self.parts, answers, Reworker(self.coded, self.work.met), credit, self.read)
 
     def read(self, part: Part, typed: str) -> Reading:
