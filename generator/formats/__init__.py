@@ -74,9 +74,28 @@ class Sheet(NamedTuple):
     """Print each question's code, which opens its solution."""
     figures: bool = False
     paper: str = "a4"
+    part_points: Sequence[Sequence[float]] = ()
+    """For each question, what each of its parts is worth. It takes the place of `points`."""
+    minutes: int | None = None
+    """The time that everyone has."""
+    extra_minutes: int = 0
+    """What this student has on top. The paper states the sum."""
+    large_print: bool = False
+    room: str = ""
+    seat: str = ""
+    version: str = ""
+    """Printed on every page, so the title need not hold it."""
 
     def worth(self, index: int) -> float:
+        if self.part_points:
+            return sum(self.part_points[index])
         return self.points[index] if self.points else self.questions[index].points
+
+    def part_worths(self, index: int) -> Sequence[float]:
+        if self.part_points:
+            return self.part_points[index]
+        question = self.questions[index]
+        return [self.worth(index) / question.points * part.points for part in question.parts]
 
 
 class Written(NamedTuple):

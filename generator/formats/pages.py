@@ -89,11 +89,11 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
     worked = list(map(convert, [q.words.solution if solutions else "" for q in sheet.questions]))
     views = []
     for index, question in enumerate(sheet.questions):
-        words, share = question.words, sheet.worth(index) / question.points
+        words, worths = question.words, sheet.part_worths(index)
         explained: set[str] = set()
         parts = [
-            _part_view(question, part, letter, share, convert, explained if solutions else None)
-            for letter, part in zip(ascii_lowercase, question.parts, strict=False)
+            _part_view(question, part, letter, worth, convert, explained if solutions else None)
+            for letter, part, worth in zip(ascii_lowercase, question.parts, worths, strict=False)
         ]
         views.append(
             QuestionView(
@@ -120,7 +120,7 @@ def _part_view(
     question: Question,
     part: Part,
     letter: str,
-    share: float,
+    worth: float,
     convert: Callable[[str], str],
     explained: set[str] | None,
 ) -> PartView:
@@ -134,7 +134,7 @@ def _part_view(
     return PartView(
         letter=letter,
         name=part.name,
-        points=points_text(share * part.points),
+        points=points_text(worth),
         prompt=convert(prompt),
         is_long=_is_long(prompt),
         form=convert(words.form(part)),
