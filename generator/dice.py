@@ -18,13 +18,21 @@ class Dice:
     """Seeded draws that rest on `Random.random` alone, which Python keeps stable across versions."""
 
     def __init__(
-        self, seed: str, level: str, trap: str | None = None, *, even: bool = False
+        self,
+        seed: str,
+        level: str,
+        trap: str | None = None,
+        *,
+        even: bool = False,
+        topics: tuple[str, ...] = (),
     ) -> None:
         self._random = Random(seed).random
         self._even = even
         self.level = level
         self.trap = trap
         """The mistake that must matter. A family may steer towards it; the engine enforces it."""
+        self.topics = topics
+        """The topics taught, for a family that ranges over several. Empty means all."""
 
     def by_level(self, easy: T, standard: T, hard: T) -> T:
         return easy if self.level == "easy" else standard if self.level == "standard" else hard

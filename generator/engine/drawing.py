@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.parts import Kind, Part, mistake_name
 from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.chosen_parts import chosen, with_parts
 from boostdrill.generator.engine.codes import Coded
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.engine.reworking import rework
@@ -31,6 +33,10 @@ class Request(NamedTuple):
     conventions: Conventions = DEFAULT
     even: bool = False
     """Every problem has the same sizes, as a class's exam needs."""
+    topics: tuple[str, ...] = ()
+    """The catalogue's topics that `concepts` and `spot-the-error` keep to. Other families ignore them."""
+    parts: tuple[str, ...] = ()
+    """The only parts to ask. The questions come out as `chosen_parts.with_parts` gives them."""
 
 
 class PoolTooSmall(InputError):
@@ -44,8 +50,11 @@ def draw_questions(
 
     With `or_all`, a smaller pool is drawn to its end before PoolTooSmall is raised.
     """
-    family, level, trap, conventions, even = request
-    dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even)
+    family, level, trap, conventions, even, topics, names = request
+    for topic in topics:
+        if topic not in catalogue.TOPICS:
+            raise unknown("topic", topic, catalogue.TOPICS)
+    dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even, topics=topics)
     variety, taken, rejected = _Variety(), set[Any](), set[Any]()
     fruitless = repeats = repeats_in_a_row = chances_to_repeat = 0
     while len(taken) < count:
@@ -80,11 +89,11 @@ def draw_questions(
         if trap and not _trap_changes_an_answer(trap, coded, work):
             rejected.add(problem)
             continue
-        if not variety.admits(work.parts):
+        if not variety.admits(chosen(work.parts, names)):
             continue
-        question = Question(coded, work)
+        question = with_parts(Question(coded, work), names)
         if _teaches(question, trap):
-            variety.record(work.parts)
+            variety.record(question.parts)
             taken.add(problem)
             fruitless = 0
             yield question

@@ -5,18 +5,15 @@ from functools import cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review._concept_list import CONCEPTS, Concept
+from boostdrill.generator.exercises.review._topics import topics_at
 from boostdrill.generator.family import Family
 from boostdrill.generator.work import Work
 
 _MOST_STATEMENTS = 3
 _LETTERS = "ABCD"
-_POOLS = {
-    "easy": [concept for concept in CONCEPTS if concept.topic == "stagewise"],
-    "standard": list(CONCEPTS),
-    "hard": [concept for concept in CONCEPTS if not concept.is_basic],
-}
 
 
 class Problem(NamedTuple):
@@ -30,8 +27,21 @@ class Statement(NamedTuple):
     """A reason has two clauses, each in a sound form (0) and an unsound one (1)."""
 
 
+@cache
+def _pool(level: str, topics: tuple[str, ...]) -> list[Concept]:
+    topics = topics_at(level, topics)
+    pool = [c for c in CONCEPTS if c.topic in topics and not (level == "hard" and c.is_basic)]
+    if len({concept.group for concept in pool}) < (needed := 3 if level == "hard" else 2):
+        raise InputError(
+            f"A {level} concepts question needs {needed} statements that do not help to answer each "
+            f"other, and {' and '.join(topics)} alone cannot supply them. Add a topic"
+            + (", or lower the level." if level == "hard" else ".")
+        )
+    return pool
+
+
 def draw(dice: Dice) -> Problem:
-    pool = _POOLS[dice.level]
+    pool = _pool(dice.level, dice.topics)
     trapping = [concept for concept in pool if concept.misconception == dice.trap]
     chosen = [dice.pick(trapping or pool)]
     for _ in range(dice.by_level(1, 1, 2)):

@@ -11,6 +11,7 @@ from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review import _scripts_course, _scripts_linear
 from boostdrill.generator.exercises.review._script import Problem, ScenarioName, Script, Slip
+from boostdrill.generator.exercises.review._topics import topics_at
 from boostdrill.generator.family import Family
 from boostdrill.generator.work import Unsuitable, Work
 
@@ -65,11 +66,13 @@ def _shows_slip(p: Problem, conventions: Conventions) -> tuple[Lines, Lines] | N
 
 
 @cache
-def _choices(level: str, trap: str | None) -> dict[int, dict[Slip, list[ScenarioName]]]:
+def _choices(
+    level: str, trap: str | None, topics: tuple[str, ...]
+) -> dict[int, dict[Slip, list[ScenarioName]]]:
     """By line and slip, the scenarios that can hold it there."""
     found: dict[int, dict[Slip, list[ScenarioName]]] = {}
     for name, scenario in SCENARIOS.items():
-        if level != "easy" or scenario.topic == "stagewise":
+        if scenario.topic in topics_at(level, topics):
             for line, slip in places(name):
                 if line <= LINES[level] and (trap == slip or trap not in get_args(Slip)):
                     found.setdefault(line, {}).setdefault(slip, []).append(name)
@@ -85,7 +88,7 @@ def _dealt(dice: Dice, line: int, slips: Sequence[Slip]) -> Slip:
 
 
 def draw(dice: Dice) -> Problem:
-    if not (choices := _choices(dice.level, dice.trap)):
+    if not (choices := _choices(dice.level, dice.trap, dice.topics)):
         raise Unsuitable
     line = dice.pick(list(choices))
     slip = _dealt(dice, line, list(choices[line]))
