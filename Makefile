@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/uv/bin/uv
 RUN := $(UV) run --quiet --python $(PYTHON)
 
-.PHONY: demo test lint benchmark gallery
+.PHONY: demo test lint benchmark gallery names
 
 demo: $(UV)
 	$(RUN) --no-dev boostdrill generate --from examples/line-search.toml -o demo/example.md --self-check --force
@@ -22,6 +22,9 @@ lint: $(UV)
 
 benchmark: $(UV)
 	$(RUN) --group benchmark python benchmarks/run.py $(ONLY)
+
+names: $(UV)
+	$(RUN) python -P -c "from boostdrill.generator.engine.catalogue import store_names; store_names()"
 
 gallery: $(UV)
 	$(RUN) python docs/make_gallery.py

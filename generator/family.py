@@ -1,31 +1,59 @@
-"""What a family of exercises consists of."""
+"""What a family of exercises consists of, and all that its author needs to import."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from boostdrill.answer_keys.closed_forms import Form, Real, exp, log, polynomial, sqrt
+from boostdrill.answer_keys.parts import Kind
+from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
+from boostdrill.generator.dice import Dice
+from boostdrill.generator.figures import Plot, Series, Steps, grid
+from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.names import Names, find_names
+from boostdrill.generator.work import Unsuitable, Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.checks import Expected
-    from boostdrill.generator.dice import Dice
-    from boostdrill.generator.figures import Plot
-    from boostdrill.generator.work import Work
+
+__all__ = [
+    "ONE", "ZERO", "Dice", "Family", "Form", "Kind", "Learners", "Mat", "Name", "Plot", "Q", "Real",
+    "Series", "Steps", "Unsuitable", "Vec", "Work", "exp", "grid", "log", "polynomial", "sqrt",
+]  # fmt: skip
 
 P = TypeVar("P")
 
 
-@dataclass(frozen=True, eq=False)
+class _Derived:
+    """A field that is found by running the family, on first use, unless it was given."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, family: Family[Any], names: Sequence[str]) -> None:
+        vars(family)[self._name] = tuple(names)
+
+    def __get__(self, family: Family[Any] | None, owner: type) -> tuple[str, ...]:
+        if family is None:
+            return ()  # The field's default.
+        return vars(family)[self._name] or tuple(getattr(family.found_names, self._name))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Family(Generic[P]):
     name: str
     problem: type[P]
     """A NamedTuple of exactly what the sheet prints. Codes hold its fields in order."""
     draw: Callable[[Dice], P]
     work: Callable[[P, Work], None]
-    parts: tuple[str, ...]
+    parts: _Derived = _Derived()
     """Every part that any level asks."""
-    mistakes: tuple[str, ...]
+    mistakes: _Derived = _Derived()
     core: tuple[str, ...] = ()
     """Mistakes that must change an answer on every drawn problem where they can be made."""
     trap_parts: Mapping[str, str] = field(default_factory=dict)
@@ -34,9 +62,26 @@ class Family(Generic[P]):
     """The `method` of the problem files that `--from` may give to this family."""
     implied: Mapping[str, object] = field(default_factory=dict)
     """Settings that a problem file may hold only with this value, such as `stages`."""
-    figures: Callable[[P, Mapping[str, Any]], Sequence[Plot]] | None = None
-    """From the problem and the recorded steps."""
+    figures: Callable[[P, Steps], Sequence[Plot]] | None = None
     check: Expected | None = None
     """An instructor's own independent check. Built-in families have theirs in `answer_keys`."""
     template: Path | None = None
     """Where an instructor's own family keeps its words."""
+
+    @cached_property
+    def found_names(self) -> Names:
+        return find_names(self.draw, self.work)
+
+
+def family_in(module: ModuleType, name: str, **known: Sequence[str]) -> Family[Any]:
+    """A module's `FAMILY`, or else the one that its `Problem`, `draw` and `work` make up.
+
+    The module sets any other field by its name: in capitals, or as a function.
+    """
+    defined = vars(module)
+    if "FAMILY" in defined:
+        return defined["FAMILY"]  # type: ignore[no-any-return]
+    settings = ("NAME", "PARTS", "MISTAKES", "CORE", "TRAP_PARTS", "METHOD", "IMPLIED", "TEMPLATE")
+    names = ("Problem", "draw", "work", "figures", "check", *settings)
+    fields = {"name": name, **known, **{n.lower(): defined[n] for n in names if n in defined}}
+    return Family(**fields)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, SupportsFloat, TypeAlias
+from typing import Any, Literal, NamedTuple, SupportsFloat, TypeAlias
 
 Style: TypeAlias = Literal[
     "line", "dashed", "dotted", "dashdot", "joined", "joined-open", "faint", "stems",
     "dots", "rings", "star", "plus", "minus",
 ]  # fmt: skip
+Steps: TypeAlias = Mapping[str, Any]
+"""The steps and answers that `work` recorded, by name."""
 
 
 class Series(NamedTuple):

@@ -7,7 +7,9 @@ mistake switched on, that mistake's answers; with a student's answers fed in, fo
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from functools import lru_cache
+from operator import call
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 from boostdrill.answer_keys.closed_forms import Form
 from boostdrill.answer_keys.errors import InputError
@@ -18,6 +20,7 @@ from boostdrill.generator.conventions import Conventions
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
 S = TypeVar("S", bound=str)
+Arguments = TypeVarTuple("Arguments")
 
 Wrong: TypeAlias = Callable[[], Any] | None
 """What a mistake gives in place of a value, or None where the mistake cannot be made.
@@ -62,6 +65,13 @@ class Work:
         """Whether this run makes a mistake that changes the method rather than one value."""
         self.met[variant] = None
         return False
+
+    def once(self, function: Callable[[*Arguments], T], /, *arguments: *Arguments) -> T:
+        """`function(*arguments)`, which the later runs of a problem share. Never change the result.
+
+        The plain run keeps nothing, since most draws are thrown away.
+        """
+        return function(*arguments)
 
     def given(self, name: str, value: T) -> T:
         """A derived value that the question may print. Other steps only the solution sees."""
@@ -133,6 +143,8 @@ class Rework(Work):
 
     Each mistake is `made` up to a part, or with None throughout. The run ends at the part `last`.
     """
+
+    once = staticmethod(lru_cache(maxsize=1024, typed=True)(call))  # type: ignore[assignment]
 
     def __init__(
         self,

@@ -119,14 +119,10 @@ def test_guessing_does_not_pay(family, level):
 
 
 @every_family
-def test_declared_parts_and_mistakes_are_the_real_ones(family):
-    declared = catalogue.family(family)
-    questions = [question for level in LEVELS for question in sample(family, level, 100)]
-    assert {part.name for q in questions for part in q.parts} == set(declared.parts)
-    # That each declared mistake occurs, however rarely, is shown by setting it as a trap.
-    assert {mistake_name(variant) for q in questions for variant in q.work.met} <= set(
-        declared.mistakes
-    )
+def test_the_stored_parts_and_mistakes_are_those_that_work_gives(family):
+    stored = catalogue.family(family)
+    assert set(stored.parts) == set(stored.found_names.parts), "run: make names"
+    assert set(stored.mistakes) == set(stored.found_names.mistakes), "run: make names"
 
 
 @every_family

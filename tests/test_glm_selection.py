@@ -5,14 +5,13 @@ from by_hand import ask
 from support import key_answers, sample
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.exercises.selection.glm_selection import FAMILY
 
 # The mean is 2. Group 1 has the larger residual score, but leaving group 2 out costs more.
 POISSON = {"model": "poisson", "sizes": [1, 4, 2, 1], "totals": [5, 3, 6, 2]}
 
 
 def question(**problem):
-    return ask(FAMILY.name, problem)
+    return ask("glm-selection", problem)
 
 
 def test_a_poisson_step_on_which_the_methods_differ():
@@ -73,6 +72,8 @@ def test_a_group_of_ones_is_refused():
 @pytest.mark.parametrize("level", ["standard", "hard"])
 def test_the_methods_often_differ_and_often_agree_under_both_links(level):
     for model in ("logistic", "poisson"):
-        keys = [key_answers(q) for q in sample(FAMILY.name, level, 300) if q.problem.model == model]
+        keys = [
+            key_answers(q) for q in sample("glm-selection", level, 300) if q.problem.model == model
+        ]
         differing = sum(key["omp_choice"] != key["forward_choice"] for key in keys)
         assert 0.2 < differing / len(keys) < 0.8

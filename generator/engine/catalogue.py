@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from boostdrill.answer_keys.errors import unknown
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import Family, family_in
 
 # Prefixes are printed in codes, so they are permanent. They hold no O or I.
 TOPICS: Mapping[str, Mapping[str, str]] = {
@@ -38,6 +41,8 @@ OWN_TOPIC, OWN_PREFIX = "own", "XF"
 
 _PREFIXES = {name: prefix for members in TOPICS.values() for name, prefix in members.items()}
 _TOPIC_OF = {name: topic for topic, members in TOPICS.items() for name in members}
+_NAMES = Path(__file__).parents[1] / "exercises/names.json"
+"""Finding every family's parts and mistakes takes seconds, so `make names` stores them."""
 own_families: dict[str, Family[Any]] = {}
 
 
@@ -67,10 +72,29 @@ def family(name: str) -> Family[Any]:
         return own_families[name]
     if name not in _PREFIXES:
         raise unknown("family", name, family_names())
-    found: Family[Any] = import_module(
-        f"boostdrill.generator.exercises.{topic_of(name)}.{name.replace('-', '_')}"
-    ).FAMILY
-    return found
+    return _built_in(name)
+
+
+@cache
+def _built_in(name: str) -> Family[Any]:
+    module = f"boostdrill.generator.exercises.{topic_of(name)}.{name.replace('-', '_')}"
+    return family_in(import_module(module), name, **_stored_names().get(name, {}))
+
+
+@cache
+def _stored_names() -> dict[str, dict[str, list[str]]]:
+    return json.loads(_NAMES.read_bytes())  # type: ignore[no-any-return]
+
+
+def store_names() -> None:
+    """Names that are stored already keep their order."""
+    lines = []
+    for name in _PREFIXES:
+        names, stored = family(name).found_names._asdict(), _stored_names().get(name, {})
+        for kind, old in stored.items():
+            names[kind] = [n for n in dict.fromkeys([*old, *names[kind]]) if n in names[kind]]
+        lines.append(f'"{name}": {json.dumps(names)}')
+    _NAMES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def expand(requested: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.engine import catalogue
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import Family, family_in
 from boostdrill.generator.words import templating
 
 ENTRY_POINT_GROUP = "boostdrill.families"
@@ -38,15 +38,18 @@ def restore(saved: Settings) -> None:
 
 
 def load_family(source: str | Path) -> Family[Any]:
-    """Add the `FAMILY` of a Python file, or of the module that an entry point names."""
+    """Add the family in a Python file, or in the module that an entry point names."""
     is_file = str(source).endswith(".py")
     name = str(Path(source).resolve()) if is_file else str(source)
     if name in _loaded:
         return _loaded[name]
     module = _from_file(Path(name)) if is_file else _from_entry_point(name)
-    family = getattr(module, "FAMILY", None)
+    missing = [needed for needed in ("Problem", "draw", "work") if not hasattr(module, needed)]
+    if missing and not hasattr(module, "FAMILY"):
+        raise InputError(f"{source} must define {' and '.join(missing)}, or else FAMILY.")
+    family = family_in(module, Path(module.__file__ or "").stem.replace("_", "-"))
     if not isinstance(family, Family) or not hasattr(family.problem, "_fields"):
-        raise InputError(f"{source} must define FAMILY, a Family whose problem is a NamedTuple.")
+        raise InputError(f"{source}: FAMILY must be a Family, and its Problem a NamedTuple.")
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", family.name):
         raise InputError(f"{source}: a family's name is lower-case words joined by hyphens.")
     if family.name in (*catalogue.family_names(), *catalogue.TOPICS, catalogue.OWN_TOPIC):

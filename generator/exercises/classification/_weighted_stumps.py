@@ -6,15 +6,10 @@ import math
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from boostdrill.answer_keys.closed_forms import Real
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
+from boostdrill.generator.family import ONE, Dice, Mat, Q, Real, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Series, Style
 from boostdrill.generator.solver.exponentials import rounded
 from boostdrill.generator.solver.stumps import Stump, one_feature
-from boostdrill.generator.work import Unsuitable, Work
-
-ALPHA_MISTAKES = ("alpha-no-half", "alpha-inverted", "alpha-base")
 
 _MOST_POINTS = 12
 _MOST_FEATURES = 2

@@ -1,21 +1,19 @@
 """Rounds of AdaBoost by hand: the stump, its weighted error, alpha and the new weights."""
 
-from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Real, approximate, sqrt
-from boostdrill.answer_keys.parts import Kind
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.classification import _weighted_stumps as shared
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot
+from boostdrill.generator.family import ONE, Dice, Kind, Mat, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Steps
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.exponentials import rational_exp
 from boostdrill.generator.solver.stumps import Split, Splits, Stump, best_indices, one_feature
-from boostdrill.generator.work import Unsuitable, Work
+
+CORE = ("unweighted-error", "alpha-no-half")
+METHOD = "adaboost"
 
 # The parts that a question of one, two or three rounds asks. Few one-round problems have new
 # weights with small denominators, so those ask for the factors.
@@ -186,31 +184,10 @@ def _ask_update(w: Work, name: str, error: Q, ratio: Q, unit: Q) -> Vec:
     )
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     points = shared.labelled_points(p.x, p.y)
     cuts = shared.cuts(p.x, [r.stump for r in steps["rounds"]])
     return [
         Plot("points", points, in_question=True, whole_x=True),
         Plot("stumps", [*(series._replace(label="") for series in points), *cuts], whole_x=True),
     ]
-
-
-FAMILY = Family(
-    "adaboost",
-    Problem,
-    draw,
-    work,
-    parts=tuple(dict.fromkeys(name for names in _ASKED.values() for name in names)),
-    mistakes=(
-        "one-direction",
-        "unweighted-error",
-        *shared.ALPHA_MISTAKES,
-        "unnormalised-weights",
-        "reversed-update",
-        "mixed-conventions",
-        "risk-scale",
-    ),
-    core=("unweighted-error", "alpha-no-half"),
-    method="adaboost",
-    figures=figures,
-)

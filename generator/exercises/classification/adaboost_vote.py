@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, log
-from boostdrill.answer_keys.parts import Kind
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.classification import _weighted_stumps as shared
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot
+from boostdrill.generator.family import ONE, Dice, Kind, Mat, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Steps
 from boostdrill.generator.solver import adaboost as ada
 from boostdrill.generator.solver.stumps import Split, Splits, Stump
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("majority-vote",)
 _ROUNDS = 3
 _WORST_ERROR = Q(5, 12)
 _OFFSET = Q(1, 5)
@@ -143,27 +140,8 @@ def work(p: Problem, w: Work) -> None:
         )
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     # The legend has room for the labels or for the stumps, and the question names the stumps.
     cuts = [line._replace(style="dashed", label="") for line in shared.cuts(p.x, p.stumps())]
     series = [*shared.labelled_points(p.x, p.y), *cuts]
     return [Plot("points", series, in_question=True, whole_x=True)]
-
-
-FAMILY = Family(
-    "adaboost-vote",
-    Problem,
-    draw,
-    work,
-    parts=("last_error", "score", "prediction", "training_error", "bound"),
-    mistakes=(
-        "majority-vote",
-        "error-as-weight",
-        *shared.ALPHA_MISTAKES,
-        "count-for-share",
-        "one-group-normaliser",
-        "product-of-errors",
-    ),
-    core=("majority-vote",),
-    figures=figures,
-)

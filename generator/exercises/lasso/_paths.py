@@ -6,13 +6,10 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import islice, product, takewhile
 
-from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.dice import Dice
+from boostdrill.generator.family import Dice, Learners, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Series, Style
-from boostdrill.generator.learners import Learners
 from boostdrill.generator.solver.linear import combine
 from boostdrill.generator.solver.paths import Knot, Rule, knots
-from boostdrill.generator.work import Unsuitable, Work
 
 _MOST_ROWS, _MOST_COLUMNS = 12, 6
 _STYLES: tuple[Style, ...] = ("line", "dashed", "dotted", "dashdot", "joined", "joined-open")

@@ -1,24 +1,23 @@
 """Componentwise boosting with more learners than observations: it selects, and it shrinks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, islice, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, coefficient_lines
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, coefficient_lines
 from boostdrill.generator.solver.line_search import line_searches
 from boostdrill.generator.solver.linear import least_squares
 from boostdrill.generator.solver.regression_losses import SQUARED
 from boostdrill.generator.solver.stagewise import stages
 from boostdrill.generator.solver.subset_fits import joint_fit, separate_fits
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("forgot-shrinkage", "step-for-total")
+METHOD = "stagewise"
+IMPLIED = {"start": 0}
 _MOST_STAGES, _MOST_LEARNERS = 4, 8
 
 
@@ -130,32 +129,10 @@ def _totals(p: Problem, taken: Sequence[Taken]) -> Vec:
     return Vec([sum([s.step for s in taken if s.learner == h], ZERO) for h in p.learners])
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     taken, used = steps["taken"], steps["used"]
     path = [_totals(p, taken[:m]) for m in range(len(taken) + 1)]
     lines = coefficient_lines(list(p.learners), path, used)
     refit = dict(zip(p.learners, steps["least_squares"], strict=True))
     stars = Series("star", [len(taken)] * len(used), [refit[h] for h in used], "refit")
     return [Plot("path", [*lines, stars], whole_x=True)]
-
-
-FAMILY = Family(
-    "componentwise",
-    Problem,
-    draw,
-    work,
-    parts=("learner", "coefficients", "least_squares", "norm_gap"),
-    mistakes=(
-        *shared.RANKING_MISTAKES,
-        "forgot-shrinkage",
-        "step-for-total",
-        "refit-for-frozen",
-        "separate-fits",
-        "undone-shrinkage",
-        "signed-sums",
-    ),
-    core=("forgot-shrinkage", "step-for-total"),
-    method="stagewise",
-    implied={"start": 0},
-    figures=figures,
-)

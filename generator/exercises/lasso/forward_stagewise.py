@@ -1,20 +1,18 @@
 """Steps of a fixed small size, their limit, and whether that limit is the lasso."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.lasso import _paths as shared
 from boostdrill.generator.exercises.steps.settings import need_stages
 from boostdrill.generator.exercises.steps.squared_loss import require_independent
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, Style
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import Dice, Learners, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, Style
 from boostdrill.generator.solver.paths import Knot, Rule, SmallStep, nudged, overlaps_of
 from boostdrill.generator.solver.signed import sign
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("stagewise-is-lasso", "stale-residual")
+METHOD = "stagewise-path"
 _MOST_STAGES = 12
 _LINES: Mapping[Rule, Style] = {"stagewise": "line", "lasso": "dashed"}
 _EPSILONS = [Q(1, 5), Q(1, 4), Q(1, 3), Q(2, 5), Q(1, 2), Q(3, 5), Q(2, 3), Q(3, 4), Q(4, 5), Q(1)]
@@ -114,32 +112,10 @@ def _small_steps(p: Problem, w: Work, start: Knot) -> Vec:
     return coefficients
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     lines, lowest = list[Series](), steps["at"] / 2
     for rule, style in _LINES.items():
         for j, line in enumerate(shared.path_series(p.y, p.learners, rule, lowest)):
             lines.append(line._replace(style=style, label="" if j else rule))
     point = Series("rings", [steps["at"]] * len(p.learners), steps["limit"], "asked")
     return [Plot("paths", [*lines, point], reverse_x=True)]
-
-
-FAMILY = Family(
-    "forward-stagewise",
-    Problem,
-    draw,
-    work,
-    parts=("coefficients", "knot", "lasso", "limit"),
-    mistakes=(
-        "stale-residual",
-        "unsigned-step",
-        "ranked-by-gain",
-        "shrunken-step",
-        "step-for-knot",
-        "assumed-orthogonal",
-        "frozen-lasso",
-        "stagewise-is-lasso",
-    ),
-    core=("stagewise-is-lasso", "stale-residual"),
-    method="stagewise-path",
-    figures=figures,
-)

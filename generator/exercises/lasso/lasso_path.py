@@ -1,20 +1,17 @@
 """The first knots of the lasso path, and its coefficients at one penalty."""
 
-from collections.abc import Mapping
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.lasso import _paths as shared
 from boostdrill.generator.exercises.steps.squared_loss import require_independent
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps
 from boostdrill.generator.solver.paths import Knot, coefficients_at, knots, overlaps_of
 from boostdrill.generator.solver.signed import Overlaps, free_fit, sign
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("no-drop", "hard-threshold")
+METHOD = "lasso-path"
 _KNOTS_ASKED = {"easy": 2, "standard": 3, "hard": 4}
 _MOST_KNOTS = 12
 
@@ -145,28 +142,8 @@ def _ask_knot(w: Work, k: int, value: Q, t: Q) -> Q:
     return value if reports_step and answer == t else answer
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     lowest = min(steps["path"][-1].lambda_, steps["at"]) * Q(3, 4)
     series = shared.path_series(p.y, p.learners, "lasso", lowest)
     point = Series("rings", [steps["at"]] * len(p.learners), steps["coefficients"], "asked")
     return [Plot("path", [*series, point], reverse_x=True)]
-
-
-FAMILY = Family(
-    "lasso-path",
-    Problem,
-    draw,
-    work,
-    parts=("lambda_1", "lambda_2", "lambda_3", "lambda_4", "coefficients"),
-    mistakes=(
-        "lambda-scale",
-        "one-sided",
-        "assumed-orthogonal",
-        "step-for-knot",
-        "no-drop",
-        "hard-threshold",
-    ),
-    core=("no-drop", "hard-threshold"),
-    method="lasso-path",
-    figures=figures,
-)

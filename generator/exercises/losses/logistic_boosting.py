@@ -2,13 +2,9 @@
 
 from typing import NamedTuple
 
-from boostdrill.answer_keys.closed_forms import Real
-from boostdrill.answer_keys.parts import Kind
-from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import ONE, ZERO, Dice, Kind, Mat, Q, Real, Vec, Work
 from boostdrill.generator.solver.derivatives import (
     log_odds,
     logistic_fault,
@@ -16,8 +12,9 @@ from boostdrill.generator.solver.derivatives import (
     probability_of,
 )
 from boostdrill.generator.solver.stumps import Candidate, Splits, one_feature
-from boostdrill.generator.work import Work
 
+CORE = ("mean-for-newton", "probability-for-log-odds")
+METHOD = "logistic-boosting"
 _HALF = Q(1, 2)
 
 
@@ -116,25 +113,3 @@ def _newton_leaves(
         leaf_sum=lambda: Vec([sums.g_left, sums.g_right]),
         wrong_curvature=lambda: Vec(sums_with(probabilities).stump()[1:]),
     )
-
-
-FAMILY = Family(
-    "logistic-boosting",
-    Problem,
-    draw,
-    work,
-    parts=("start", "residuals", "split", "leaves", "log_odds"),
-    mistakes=(
-        "wrong-start",
-        "probability-for-log-odds",
-        "half-log-odds",
-        "flipped-residual",
-        "mean-for-newton",
-        "leaf-sum",
-        "wrong-curvature",
-        "forgot-shrinkage",
-        "forgot-current-fit",
-    ),
-    core=("mean-for-newton", "probability-for-log-odds"),
-    method="logistic-boosting",
-)

@@ -1,13 +1,10 @@
 """A stump as XGBoost grows it: the gain with lambda, the leaf weights, and gamma's verdict."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import stumps as shared
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
+from boostdrill.generator.family import ONE, ZERO, Dice, Mat, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps
 from boostdrill.generator.solver.derivatives import newton_derivatives, newton_fault
 from boostdrill.generator.solver.stumps import (
     Candidate,
@@ -17,7 +14,10 @@ from boostdrill.generator.solver.stumps import (
     newton_leaf,
     one_feature,
 )
-from boostdrill.generator.work import Unsuitable, Work
+
+CORE = ("forgot-lambda", "forgot-root")
+TRAP_PARTS = {"ignored-gamma": "keep"}
+METHOD = "newton-stump"
 
 
 class Problem(NamedTuple):
@@ -110,7 +110,7 @@ def _verdict(is_kept: bool) -> dict[str, bool]:
     return {"yes": is_kept, "no": not is_kept}
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     thresholds = [candidate.split.threshold for candidate in steps["table"].values()]
     if len(p.x[0]) > 1 or len(thresholds) < 2:
         return []
@@ -120,28 +120,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         Series("faint", [min(p.x)[0], max(p.x)[0]], [0, 0]),
     ]
     return [Plot("gains", series)]
-
-
-FAMILY = Family(
-    "newton-stump",
-    Problem,
-    draw,
-    work,
-    parts=("split", "gain", "leaves", "root", "keep"),
-    mistakes=(
-        "wrong-baseline",
-        "count-for-curvature",
-        "forgot-lambda",
-        "gain-scale",
-        "forgot-root",
-        "lambda-twice",
-        "subtracted-gamma",
-        "paper-gain",
-        "gradient-sign",
-        "ignored-gamma",
-    ),
-    core=("forgot-lambda", "forgot-root"),
-    trap_parts={"ignored-gamma": "keep"},
-    method="newton-stump",
-    figures=figures,
-)

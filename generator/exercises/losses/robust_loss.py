@@ -1,20 +1,18 @@
 """One line search on data with an outlier, under squared, absolute and Huber loss."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
 from math import gcd
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, Style
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ONE, Dice, Learners, Q, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, Style
 from boostdrill.generator.solver import regression_losses as losses
 from boostdrill.generator.solver.line_search import line_search
-from boostdrill.generator.work import Work
 
+CORE = ("mean-for-median", "dropped-outlier")
+METHOD = "stagewise"
+IMPLIED = {"stages": 1}
 _LARGEST_DENOMINATOR = 4
 _TRIES_FOR_A_PLAIN_STEP = 50
 _FLAT = "A whole interval of coefficients is best under {} loss, so there is no single answer."
@@ -130,7 +128,7 @@ def _without_offset(residual: Vec, delta: Q) -> Q:
     return Vec([r * r / 2 if abs(r) <= delta else delta * abs(r) for r in residual]).total()
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     (learner,) = p.learners.values()
     ends = Vec.of([min(0, *learner), max(0, *learner)])
     styles: dict[str, Style] = {"squared": "dashed", "absolute": "dotted", "huber": "line"}
@@ -140,35 +138,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         if f"{name}_beta" in steps
     ]
     return [Plot("steps", [Series("dots", learner, steps["r"]), *lines], whole_x=True)]
-
-
-FAMILY = Family(
-    "robust-loss",
-    Problem,
-    draw,
-    work,
-    parts=(
-        "pseudo_residuals",
-        "squared_beta",
-        "absolute_beta",
-        "huber_beta",
-        "risk",
-        "gradient_beta",
-    ),
-    mistakes=(
-        "wrong-baseline",
-        "unclipped-residuals",
-        "sign-for-clip",
-        "flipped-residual",
-        "mean-for-median",
-        "unweighted-median",
-        "dropped-outlier",
-        "gradient-for-line-search",
-        "huber-tail",
-        "sum-for-mean",
-    ),
-    core=("mean-for-median", "dropped-outlier"),
-    method="stagewise",
-    implied={"stages": 1},
-    figures=figures,
-)

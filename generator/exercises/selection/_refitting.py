@@ -7,19 +7,12 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps.settings import need_stages
 from boostdrill.generator.exercises.steps.squared_loss import ask_risk, require_independent
-from boostdrill.generator.figures import Plot, coefficient_lines
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import Dice, Learners, Name, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Steps, coefficient_lines
 from boostdrill.generator.solver.selection import Model, Rule
 from boostdrill.generator.solver.subset_fits import frozen_fit, left_by, separate_fits
-from boostdrill.generator.work import Unsuitable, Work
-
-RANKING_MISTAKES = ("raw-correlation", "signed-correlation", "stale-residual", "omp-for-forward")
-PARTS = ("learner_1", "learner_2", "learner_3", "coefficients", "risk")
-MISTAKES = (*RANKING_MISTAKES, "frozen-for-refit", "separate-fits", "risk-scale")
 
 _MOST_ROWS, _MOST_LEARNERS, _MOST_STAGES = 12, 8, 3
 _TRIES, _TRIES_FOR_A_SET = 30, 5
@@ -131,7 +124,7 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     require_independent(w, p.learners.values())
 
 
-def coefficient_figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def coefficient_figures(p: Problem, steps: Steps) -> list[Plot]:
     """Each selected learner's coefficient over the stages: a refit moves the earlier ones."""
     models: Sequence[Model] = steps["models"]
     path = [model.coefficients for model in models]

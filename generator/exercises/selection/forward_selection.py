@@ -2,25 +2,16 @@
 
 from functools import partial
 
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.selection import _refitting as shared
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import Dice
+
+CORE = ("frozen-for-refit",)
+METHOD = "forward-selection"
+Problem, figures = shared.Problem, shared.coefficient_figures
+work = partial(shared.work_selection, rule="forward")
 
 
-def draw(dice: Dice) -> shared.Problem:
+def draw(dice: Dice) -> Problem:
     # Without contrasts, OMP's shorter rule would nearly always earn full marks.
     contrast = dice.by_level(False, dice.pick((True, True, False)), True)
     return shared.draw_problem(dice, contrast=contrast or dice.trap == "omp-for-forward")
-
-
-FAMILY = Family(
-    "forward-selection",
-    shared.Problem,
-    draw,
-    partial(shared.work_selection, rule="forward"),
-    parts=shared.PARTS,
-    mistakes=shared.MISTAKES,
-    core=("frozen-for-refit",),
-    method="forward-selection",
-    figures=shared.coefficient_figures,
-)

@@ -5,15 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, log
-from boostdrill.answer_keys.parts import Kind
-from boostdrill.answer_keys.rationals import ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
-from boostdrill.generator.family import Family
-from boostdrill.generator.learners import Name
+from boostdrill.generator.family import ZERO, Dice, Kind, Name, Q, Vec
 from boostdrill.generator.solver.exponentials import rounded
 from boostdrill.generator.solver.grouped_glm import Groups, Model, inverse_link, link
 from boostdrill.generator.work import Rework, Unsuitable, Work
 
+CORE = ("no-link", "frozen-for-refit")
 _CANDIDATES = 3
 _MOST_GROUPS = 8
 _MOST_COUNT = 200
@@ -169,23 +166,3 @@ def _work_refit(p: Problem, w: Work, chosen: int, old_intercept: Real) -> None:
         risk_scale=lambda: loss,
         risk_scale__doubled=lambda: loss * 2 / p.sizes.total(),
     )
-
-
-FAMILY = Family(
-    "glm-selection",
-    Problem,
-    draw,
-    work,
-    parts=("residual_sums", "omp_choice", "forward_choice", "intercept", "coefficient", "risk"),
-    mistakes=(
-        "wrong-baseline",
-        "raw-correlation",
-        "omp-for-forward",
-        "no-link",
-        "wrong-link",
-        "frozen-for-refit",
-        "forgot-intercept",
-        "risk-scale",
-    ),
-    core=("no-link", "frozen-for-refit"),
-)

@@ -1,19 +1,17 @@
 """Data on which OMP and forward selection choose differently, and what each of them costs."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.selection import _refitting as shared
 from boostdrill.generator.exercises.steps.squared_loss import ask_risk, require_independent
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, Style
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import Dice, Learners, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, Style
 from boostdrill.generator.solver.selection import Model, Rule
 from boostdrill.generator.solver.subset_fits import frozen_fit, left_by
-from boostdrill.generator.work import Work
 
+CORE = ("omp-for-forward",)
+METHOD = "forward-selection"
 _STYLES: Mapping[Rule, Style] = {"omp": "joined", "forward": "joined-open"}
 
 
@@ -67,7 +65,7 @@ def _ask_final_risk(p: Problem, w: Work, name: str, model: Model) -> None:
     ask_risk(w, name, left)
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     """From stage 1, as the far larger first risk would hide the difference."""
     series = [
         Series(
@@ -79,23 +77,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         for rule, models in steps["runs"].items()
     ]
     return [Plot("risks", series, whole_x=True)]
-
-
-FAMILY = Family(
-    "omp-vs-forward",
-    Problem,
-    draw,
-    work,
-    parts=("omp_learner", "forward_learner", "omp_risk", "forward_risk", "fits"),
-    mistakes=(
-        *shared.RANKING_MISTAKES,
-        "frozen-for-refit",
-        "risk-scale",
-        "used-learners-counted",
-        "first-stage-counted",
-        "same-cost",
-    ),
-    core=("omp-for-forward",),
-    method="forward-selection",
-    figures=figures,
-)

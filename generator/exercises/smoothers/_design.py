@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate
 
-from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.work import Work
+from boostdrill.generator.family import Q, Vec, Work
 
 MOST_POINTS = 8
 

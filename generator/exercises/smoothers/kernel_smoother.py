@@ -1,14 +1,10 @@
 """Nadaraya-Watson weights, the hat matrix and the fit."""
 
-from collections.abc import Mapping
 from math import nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.smoothers._design import design, need_small_smoother
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
+from boostdrill.generator.family import Dice, Mat, Plot, Q, Series, Steps, Unsuitable, Vec, Work
 from boostdrill.generator.solver.smoothers import (
     Kernel,
     hat_matrix,
@@ -17,8 +13,10 @@ from boostdrill.generator.solver.smoothers import (
     normalised,
     trace,
 )
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("unnormalised-kernel", "column-normalised")
+METHOD = "smoother"
+IMPLIED = {"stages": 1}
 _LARGEST_TRACE_DENOMINATOR = 48
 _DESIGN_ATTEMPTS = 30
 _CURVE_STEPS = 240
@@ -117,7 +115,7 @@ def _work_one_point(p: Problem, w: Work) -> None:
     w.ask("left_out", normalised(rest) @ p.y, unnormalised_kernel__left_out=lambda: rest @ p.y)
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     low, span = min(p.x), max(p.x) - min(p.x)
     points = [low + span * Q(i, _CURVE_STEPS) for i in range(_CURVE_STEPS + 1)]
     values = [kernel_values(p.x, at, p.kernel, p.bandwidth) for at in points]
@@ -128,24 +126,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         Series("star", [steps["at"]], [steps["prediction"]], "new"),
     ]
     return [Plot("smoother", series, whole_x=True)]
-
-
-FAMILY = Family(
-    "kernel-smoother",
-    Problem,
-    draw,
-    work,
-    parts=("weights", "hat_row", "fit", "trace", "estimate", "left_out", "prediction"),
-    mistakes=(
-        "unnormalised-kernel",
-        "column-normalised",
-        "divide-by-n",
-        "equal-weights",
-        "half-bandwidth",
-        "ignored-window",
-    ),
-    core=("unnormalised-kernel", "column-normalised"),
-    method="smoother",
-    implied={"stages": 1},
-    figures=figures,
-)

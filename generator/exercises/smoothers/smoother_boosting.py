@@ -1,19 +1,17 @@
 """Boosting a linear smoother: the fit, its degrees of freedom, and whether it converges."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import hypot, lcm
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.smoothers._design import design, need_small_smoother
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
+from boostdrill.generator.family import ONE, Dice, Mat, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver import smoothers
 from boostdrill.generator.solver.smoothers import Kernel, boosting_matrix, matrix_power, trace
-from boostdrill.generator.work import Work
 
+CORE = ("smoothed-the-fit", "smoothed-y-again")
+METHOD = "smoother"
 _MOST_STAGES = 4
 _STAGES_PLOTTED = 15
 
@@ -135,7 +133,7 @@ def work(p: Problem, w: Work) -> None:
     )
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     fits = [
         Series("dots", p.x, p.y, "data"),
         Series("dashed", p.x, steps["steps"][0].fit, "first"),
@@ -145,25 +143,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
     lengths = [hypot(*map(float, p.y - stage.fit)) for stage in run]
     course = Series("joined", range(1, _STAGES_PLOTTED + 1), lengths)
     return [Plot("fits", fits, whole_x=True), Plot("course", [course], whole_x=True)]
-
-
-FAMILY = Family(
-    "smoother-boosting",
-    Problem,
-    draw,
-    work,
-    parts=("first_fit", "operator_row", "fit", "trace", "converges"),
-    mistakes=(
-        "smoothed-the-fit",
-        "smoothed-y-again",
-        "residual-operator",
-        "off-by-one",
-        "column-normalised",
-        "forgot-shrinkage",
-        "trace-of-parts",
-        "always-converges",
-    ),
-    core=("smoothed-the-fit", "smoothed-y-again"),
-    method="smoother",
-    figures=figures,
-)

@@ -1,19 +1,15 @@
 """Two boosting steps of a kernel smoother as one kernel of higher order."""
 
-from collections.abc import Mapping
 from functools import cache
 from itertools import combinations_with_replacement
 from math import gcd
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps.settings import need_stages
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
+from boostdrill.generator.family import Dice, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver.smoothers import convolve, moment, normalised, twiced, widened
-from boostdrill.generator.work import Work
 
+CORE = ("smoothed-the-fit", "squared-weights")
 _WIDEST_REACH = 3
 _MOST_STAGES = 20
 
@@ -107,7 +103,7 @@ def work(p: Problem, w: Work) -> None:
         w.ask("order", Q(2 * p.stages), order_doubles=lambda: Q(2**p.stages))
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     reach = len(steps["g"]) // 2
     offsets = range(-reach, reach + 1)
     series = [
@@ -116,24 +112,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         Series("joined", offsets, steps["g"], "twice"),
     ]
     return [Plot("kernels", series, whole_x=True)]
-
-
-FAMILY = Family(
-    "twicing",
-    Problem,
-    draw,
-    work,
-    parts=("second_moment", "twiced_weights", "estimate", "fourth_moment", "order"),
-    mistakes=(
-        "smoothed-the-fit",
-        "smoothed-y-again",
-        "residual-operator",
-        "squared-weights",
-        "unscaled-weights",
-        "unnormalised-kernel",
-        "one-sided-moment",
-        "order-doubles",
-    ),
-    core=("smoothed-the-fit", "squared-weights"),
-    figures=figures,
-)

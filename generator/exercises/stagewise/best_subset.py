@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from itertools import combinations
 from string import ascii_uppercase
 
-from boostdrill.answer_keys.rationals import Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
-from boostdrill.generator.family import Family
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import Dice, Learners, Name, Q, Vec, Work
 from boostdrill.generator.solver.best_subset import subset_drops
 from boostdrill.generator.solver.line_search import line_search, line_searches
 from boostdrill.generator.solver.linear import Fit, least_squares
 from boostdrill.generator.solver.subset_fits import frozen_fit, left_by, separate_fits
-from boostdrill.generator.work import Work
 
+CORE = ("greedy-is-best",)
+TRAP_PARTS = {"greedy-is-best": "best_pair"}
+METHOD = "stagewise"
+IMPLIED = {"stages": 2, "size": 2}
 _MOST_LEARNERS = 5
 _TRIES_FOR_A_DECOY = 16
 
@@ -94,24 +94,3 @@ def work(p: Problem, w: Work) -> None:
     shared.require_independent(w, p.learners.values())
     w.step("drops", drops)
     w.step("refit", refit)
-
-
-FAMILY = Family(
-    "best-subset",
-    Problem,
-    draw,
-    work,
-    parts=("greedy_pair", "stagewise_risk", "best_pair", "best_risk", "gap"),
-    mistakes=(
-        "wrong-baseline",
-        "stale-residual",
-        "refit-for-frozen",
-        "greedy-is-best",
-        "separate-fits",
-        "risk-scale",
-    ),
-    core=("greedy-is-best",),
-    trap_parts={"greedy-is-best": "best_pair"},
-    method="stagewise",
-    implied={"stages": 2, "size": 2},
-)

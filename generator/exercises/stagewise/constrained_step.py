@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.family import Family
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ZERO, Dice, Learners, Q, Vec, Work
 from boostdrill.generator.solver.line_search import Bounds, best_step
-from boostdrill.generator.work import Work
 
+CORE = ("ignored-bounds", "clipped-after-ranking")
+METHOD = "stagewise"
+IMPLIED = {"stages": 1}
 _NO_LEARNER = "none"
 
 
@@ -86,24 +85,3 @@ def work(p: Problem, w: Work) -> None:
             zero_learner=(lambda: _NO_LEARNER) if zero else None,
         )
     shared.require_independent(w, filter(any, p.learners.values()))
-
-
-FAMILY = Family(
-    "constrained-step",
-    Problem,
-    draw,
-    work,
-    parts=("learner", "beta", "risk", "not_unique"),
-    mistakes=(
-        "wrong-baseline",
-        "ignored-bounds",
-        "clipped-after-ranking",
-        "dropped-out-of-bounds",
-        "zero-learner",
-        "risk-scale",
-        "gain-for-risk",
-    ),
-    core=("ignored-bounds", "clipped-after-ranking"),
-    method="stagewise",
-    implied={"stages": 1},
-)

@@ -1,11 +1,13 @@
 """Which learner wins from the current fit, with its coefficient and risk."""
 
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
-from boostdrill.generator.family import Family
-from boostdrill.generator.learners import Learners
-from boostdrill.generator.work import Work
+from boostdrill.generator.family import Dice, Learners, Work
+
+CORE = ("wrong-baseline", "no-denominator")
+TRAP_PARTS = {"wrong-baseline": "learner"}
+METHOD = "stagewise"
+IMPLIED = {"stages": 1}
 
 
 def draw(dice: Dice) -> Problem:
@@ -25,25 +27,3 @@ def work(p: Problem, w: Work) -> None:
     learner = shared.choose_learner(w, "learner", steps)
     shared.take_step(p, w, r, p.learners[learner], steps[learner])
     shared.require_independent(w, p.learners.values())
-
-
-FAMILY = Family(
-    "greedy-choice",
-    Problem,
-    draw,
-    work,
-    parts=("learner", "beta", "risk"),
-    mistakes=(
-        "wrong-baseline",
-        *shared.RANKING_MISTAKES,
-        *shared.COEFFICIENT_MISTAKES,
-        "forgot-current-fit",
-        "unscaled-step",
-        "risk-scale",
-        "gain-for-risk",
-    ),
-    core=("wrong-baseline", "no-denominator"),
-    trap_parts={"wrong-baseline": "learner"},
-    method="stagewise",
-    implied={"stages": 1},
-)

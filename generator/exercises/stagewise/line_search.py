@@ -1,15 +1,13 @@
 """The best coefficient of one learner, and the risk after that step."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot
-from boostdrill.generator.learners import Learners
-from boostdrill.generator.work import Work
+from boostdrill.generator.family import Dice, Learners, Plot, Steps, Work
+
+CORE = ("wrong-baseline", "no-denominator", "unscaled-step")
+TRAP_PARTS = {"wrong-baseline": "beta"}
+METHOD = "stagewise"
+IMPLIED = {"stages": 1}
 
 
 def draw(dice: Dice) -> Problem:
@@ -29,27 +27,5 @@ def work(p: Problem, w: Work) -> None:
     shared.take_step(p, w, r, learner, step)
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]
-
-
-FAMILY = Family(
-    "line-search",
-    Problem,
-    draw,
-    work,
-    parts=("beta", "risk"),
-    mistakes=(
-        "wrong-baseline",
-        *shared.COEFFICIENT_MISTAKES,
-        "forgot-current-fit",
-        "unscaled-step",
-        "risk-scale",
-        "gain-for-risk",
-    ),
-    core=("wrong-baseline", "no-denominator", "unscaled-step"),
-    trap_parts={"wrong-baseline": "beta"},
-    method="stagewise",
-    implied={"stages": 1},
-    figures=figures,
-)

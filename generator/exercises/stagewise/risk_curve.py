@@ -1,19 +1,16 @@
 """The risk along one learner as a quadratic, its minimum, and the reduction."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import coefficients, polynomial
-from boostdrill.answer_keys.rationals import ONE, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ONE, Dice, Learners, Plot, Q, Steps, Vec, Work
 from boostdrill.generator.solver.line_search import line_search
-from boostdrill.generator.work import Work
 
+CORE = ("wrong-baseline", "gain-for-risk")
+METHOD = "stagewise"
+IMPLIED = {"stages": 1}
 _SHRINKAGES = (Q(1, 2), Q(1, 3), Q(2, 3), Q(1, 4), Q(3, 4))
 
 
@@ -85,27 +82,5 @@ def work(p: Problem, w: Work) -> None:
         )
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]
-
-
-FAMILY = Family(
-    "risk-curve",
-    Problem,
-    draw,
-    work,
-    parts=("curve", "beta", "risk", "reduction", "shrunk_reduction"),
-    mistakes=(
-        "wrong-baseline",
-        "risk-scale",
-        "flipped-residual",
-        "half-cross-term",
-        "vertex-no-half",
-        "gain-for-risk",
-        "linear-shrunk-gain",
-    ),
-    core=("wrong-baseline", "gain-for-risk"),
-    method="stagewise",
-    implied={"stages": 1},
-    figures=figures,
-)

@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
-from boostdrill.generator.family import Family
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Vec, Work
 from boostdrill.generator.solver.line_search import Step
 from boostdrill.generator.solver.subset_fits import joint_fit, left_by
-from boostdrill.generator.work import Work
 
+CORE = ("forgot-shrinkage", "step-for-total")
+METHOD = "stagewise"
 _MOST_STAGES = 4
 
 
@@ -108,25 +106,3 @@ def _take_stage(
         step = w.ask("step_1", step)
         w.trivial_if(step == 0)
     return Stage(r, searches, learner, step, w.step("residual", r - p.learners[learner] * step))
-
-
-FAMILY = Family(
-    "stagewise-run",
-    Problem,
-    draw,
-    work,
-    parts=("learner_1", "step_1", "learner_2", "learner_3", "learner_4", "coefficients", "risk"),
-    mistakes=(
-        "wrong-baseline",
-        "raw-correlation",
-        "forgot-shrinkage",
-        "shrunk-everything",
-        "stale-residual",
-        "no-repeats",
-        "step-for-total",
-        "refit-for-frozen",
-        "risk-scale",
-    ),
-    core=("forgot-shrinkage", "step-for-total"),
-    method="stagewise",
-)

@@ -1,21 +1,19 @@
 """Two frozen stages against the least-squares refit of the same two learners."""
 
-from collections.abc import Mapping
 from math import cos, sin, sqrt, tau
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, grid
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import ZERO, Dice, Learners, Mat, Name, Q, Unsuitable, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, grid
 from boostdrill.generator.solver.line_search import Step
 from boostdrill.generator.solver.linear import gram, solve_system
 from boostdrill.generator.solver.subset_fits import left_by
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("refit-for-frozen", "frozen-for-refit")
+METHOD = "stagewise"
+IMPLIED = {"stages": 2}
 _LARGEST_DETERMINANT = 4  # Past this, two learners' fits nearly always have large denominators.
 
 
@@ -119,7 +117,7 @@ def work(p: Problem, w: Work) -> None:
         shared.require_independent(w, p.learners.values())
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     """Contours of the risk over the coefficients of the first and the second learner chosen."""
     order = [list(p.learners).index(steps[stage]) for stage in ("first", "second")]
     (a, b), (_, d) = (
@@ -139,25 +137,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         contours.append(Series("faint", [u + s for s in along], [v + s for s in across]))
     stages = Series("joined", [x for x, _ in path], [y for _, y in path], "stages")
     return [Plot("contours", [*contours, stages, Series("star", [u], [v], "joint")])]
-
-
-FAMILY = Family(
-    "stagewise-vs-joint",
-    Problem,
-    draw,
-    work,
-    parts=("stagewise_coefficients", "stagewise_risk", "joint_coefficients", "joint_risk", "gap"),
-    mistakes=(
-        "wrong-baseline",
-        "raw-correlation",
-        "stale-residual",
-        "refit-for-frozen",
-        "separate-fits",
-        "frozen-for-refit",
-        "risk-scale",
-    ),
-    core=("refit-for-frozen", "frozen-for-refit"),
-    method="stagewise",
-    implied={"stages": 2},
-    figures=figures,
-)

@@ -1,7 +1,6 @@
 """What the families that take a shrinkage or a number of stages need of an instructor's values."""
 
-from boostdrill.answer_keys.rationals import Q
-from boostdrill.generator.work import Work
+from boostdrill.generator.family import Q, Work
 
 
 def need_shrinkage(w: Work, shrinkage: Q) -> None:

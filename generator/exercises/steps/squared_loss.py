@@ -7,23 +7,10 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
-from boostdrill.answer_keys.closed_forms import sqrt
-from boostdrill.answer_keys.rationals import Q, Vec
 from boostdrill.generator.conventions import CHOICES, Conventions
-from boostdrill.generator.dice import Dice
-from boostdrill.generator.figures import Plot, Series, grid
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import Dice, Learners, Name, Plot, Q, Series, Vec, Work, grid, sqrt
 from boostdrill.generator.solver.line_search import Step, best_step
 from boostdrill.generator.solver.linear import are_independent
-from boostdrill.generator.work import Work
-
-COEFFICIENT_MISTAKES = ("no-denominator", "norm-not-squared", "divide-by-n", "divide-by-sum")
-RANKING_MISTAKES = (
-    "unit-coefficient",
-    "raw-correlation",
-    "largest-coefficient",
-    "signed-correlation",
-)
 
 
 class Problem(NamedTuple):

@@ -6,13 +6,10 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.dice import Dice
+from boostdrill.generator.family import Dice, Mat, Q, Vec, Work
 from boostdrill.generator.solver.stumps import Candidate, Splits, Stump, candidates
-from boostdrill.generator.work import Work
 
-SPLIT_MISTAKES = ("largest-gap", "undivided-sums")
 MOST_ROWS = 20
 
 

@@ -14,10 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boostdrill.answer_keys.rationals import Mat, Q, Vec
-from boostdrill.generator.dice import Dice
+from boostdrill.generator.family import Dice, Mat, Q, Unsuitable, Vec
 from boostdrill.generator.solver.stumps import Split, Splits
-from boostdrill.generator.work import Unsuitable
 
 Array: TypeAlias = NDArray[Any]
 

@@ -1,19 +1,18 @@
 """Training and validation risk over the rounds of boosted stumps, and where to stop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import isqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
 from boostdrill.generator.exercises.steps.squared_loss import other_divisors
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series
+from boostdrill.generator.family import ONE, Dice, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver.stumps import boost, first_fit, one_feature
-from boostdrill.generator.work import Work
 
+CORE = ("forgot-shrinkage", "latest-stump-only")
+TRAP_PARTS = {"stopped-on-training": "stop"}
+METHOD = "stumps"
 _WIDEST_SPREAD = 6
 _MOST_STAGES = 5
 
@@ -122,7 +121,7 @@ def _lower_is_better(risks: Sequence[Q]) -> dict[str, Q]:
     return {str(m): -risk for m, risk in enumerate(risks, 1)}
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     stages, best = range(1, p.stages + 1), int(steps["stop"])
     curves = [
         Series("joined", stages, steps["training"], "training"),
@@ -130,25 +129,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         Series("star", [best], [steps["validation"][best - 1]], "stop"),
     ]
     return [Plot("curves", curves, whole_x=True)]
-
-
-FAMILY = Family(
-    "early-stopping",
-    Problem,
-    draw,
-    work,
-    parts=("split", "leaves", "predictions", "training", "validation", "stop"),
-    mistakes=(
-        "latest-stump-only",
-        "forgot-shrinkage",
-        "shrunk-everything",
-        "off-by-one",
-        "risk-scale",
-        "training-size",
-        "stopped-on-training",
-    ),
-    core=("forgot-shrinkage", "latest-stump-only"),
-    trap_parts={"stopped-on-training": "stop"},
-    method="stumps",
-    figures=figures,
-)

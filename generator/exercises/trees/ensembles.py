@@ -5,12 +5,10 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
 from boostdrill.generator.exercises.steps.squared_loss import ask_risk
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import ONE, Dice, Mat, Q, Unsuitable, Vec, Work
 from boostdrill.generator.solver.stumps import (
     Candidate,
     Splits,
@@ -19,8 +17,10 @@ from boostdrill.generator.solver.stumps import (
     candidates,
     first_fit,
 )
-from boostdrill.generator.work import Unsuitable, Work
 
+CORE = ("averaged-risks", "ignored-subsets")
+METHOD = "stumps"
+IMPLIED = {"stages": 2}
 _TRIES = 10
 _MOST_RESAMPLES = 5
 
@@ -157,24 +157,3 @@ def _validate(p: Problem, w: Work, name: str, fit: Vec, members: Sequence[Vec] =
     w.step(f"{name}_fit", Vec(fit[n:]))
     left = w.step(f"{name}_errors", errors(fit))
     return ask_risk(w, name, left, averaged_risks=mean_of_risks if members else None)
-
-
-FAMILY = Family(
-    "ensembles",
-    Problem,
-    draw,
-    work,
-    parts=("split", "stump", "bagging", "forest", "boosting", "best"),
-    mistakes=(
-        "training-risk",
-        "ignored-repeats",
-        "summed-trees",
-        "averaged-risks",
-        "ignored-subsets",
-        "averaged-rounds",
-        "risk-scale",
-    ),
-    core=("averaged-risks", "ignored-subsets"),
-    method="stumps",
-    implied={"stages": 2},
-)

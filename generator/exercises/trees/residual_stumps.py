@@ -1,18 +1,17 @@
 """L2 boosting as repeated fitting of residuals: splits, leaves, a new prediction and the risk."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from boostdrill.answer_keys.rationals import ONE, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
 from boostdrill.generator.exercises.steps.squared_loss import ask_risk
-from boostdrill.generator.family import Family
-from boostdrill.generator.figures import Plot, Series, Style
+from boostdrill.generator.family import ONE, Dice, Mat, Q, Vec, Work
+from boostdrill.generator.figures import Plot, Series, Steps, Style
 from boostdrill.generator.solver.stumps import Splits, first_fit, one_feature
-from boostdrill.generator.work import Work
 
+CORE = ("leaf-sum", "forgot-shrinkage")
+METHOD = "stumps"
 _MOST_STAGES = 3
 
 
@@ -100,7 +99,7 @@ def _round(p: Problem, w: Work, m: int, splits: Splits, r: Vec) -> shared.Fitted
     )
 
 
-def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
+def figures(p: Problem, steps: Steps) -> list[Plot]:
     if len(p.x[0]) > 1:
         return []
     x = [row[0] for row in p.x]
@@ -114,27 +113,3 @@ def figures(p: Problem, steps: Mapping[str, Any]) -> list[Plot]:
         levels = [level for _, level in sorted(set(zip(x, fit, strict=True))) for _ in range(2)]
         series.append(Series("line" if m == p.stages else styles[m], edges, levels, f"fit_{m}"))
     return [Plot("steps", series)]
-
-
-FAMILY = Family(
-    "residual-stumps",
-    Problem,
-    draw,
-    work,
-    parts=("split_1", "leaves_1", "split_2", "leaves_2", "prediction", "risk"),
-    mistakes=(
-        "wrong-start",
-        *shared.SPLIT_MISTAKES,
-        "leaf-sum",
-        "leaf-of-y",
-        "shrunk-leaves",
-        "stale-residual",
-        "forgot-shrinkage",
-        "shrunk-everything",
-        "forgot-current-fit",
-        "risk-scale",
-    ),
-    core=("leaf-sum", "forgot-shrinkage"),
-    method="stumps",
-    figures=figures,
-)
