@@ -7,7 +7,8 @@ from boostdrill.generator.family import Dice
 
 CORE = ("frozen-for-refit",)
 METHOD = "forward-selection"
-Problem, figures = shared.Problem, shared.coefficient_figures
+Problem = shared.Problem
+figures = shared.coefficient_figures
 work = partial(shared.work_selection, rule="forward")
 
 
