@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from string import ascii_lowercase
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError, Unreadable, unknown
 from boostdrill.answer_keys.follow_through import Solution, follow
 from boostdrill.answer_keys.marking import Credit, Mark
-from boostdrill.answer_keys.parts import Part, Slip
+from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Slip
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.reading import Reading
 from boostdrill.answer_keys.slips import with_slip
@@ -69,7 +68,7 @@ def name_of_part(names: Sequence[str], given: str) -> str:
     """A part is known by its name in any letter case, or by the letter that the sheet prints."""
     if given in names:
         return given
-    spellings = dict(zip(ascii_lowercase, names, strict=False))
+    spellings = dict(zip(LETTERS, names, strict=False))
     spellings |= {name.replace("_", ""): name for name in names}
     if (wanted := re.sub(r"[\s()_-]", "", given.lower())) not in spellings:
         raise unknown("part", given, names)
@@ -92,8 +91,12 @@ def grade(
     marks, script = {part.name: Mark(Verdict.BLANK) for part in parts}, []
     for part in parts:
         try:
-            if typed.get(part.name, "").strip():
-                script.append((part, read(part, typed[part.name])))
+            if part.kind is Kind.BY_HAND:
+                marks[part.name] = Mark(Verdict.UNMARKED)
+            elif typed.get(part.name, "").strip():
+                # Parts count alike until the end, so that their points never change a verdict.
+                unit = part if part.points == 1 else part._replace(points=1)
+                script.append((unit, read(part, typed[part.name])))
         except Unreadable as error:
             marks[part.name] = Mark(Verdict.INVALID, reason=str(error))
     plain = follow(script, solution, credit)
@@ -101,5 +104,6 @@ def grade(
     if slipped := with_slip(solution, credit, plain):
         # A guess at the slip never costs a point.
         marks |= {n: m for n, m in slipped.finished().items() if m.points >= marks[n].points}
-    marks = {name: m._replace(points=tidy(m.points)) for name, m in marks.items()}
-    return Grade(marks, sum(part.points for part in parts))
+    worth = {part.name: part.points for part in parts}
+    marks = {name: m._replace(points=tidy(m.points * worth[name])) for name, m in marks.items()}
+    return Grade(marks, tidy(sum(worth.values())))

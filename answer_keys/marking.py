@@ -115,6 +115,11 @@ def mark_against(
             # Where near answers earn a share, a nearer mistake does not take it away.
             if_rivalled = Verdict.IMPRECISE if credit.imprecise else Verdict.WRONG
     verdicts = judge_entries(reading, key, if_rivalled)
+    if part.tolerance is not None:
+        errors = list(map(distance, entries(reading.value), entries(key)))
+        for at in verdicts:
+            is_within = at - 1 not in reading.blanks and errors[at - 1] <= part.tolerance
+            verdicts[at] = Verdict.CORRECT if is_within else Verdict.WRONG
     verdict = _worst(verdicts)
     shares = {Verdict.CORRECT: 1, Verdict.IMPRECISE: credit.imprecise, Verdict.WRONG: 0}
     off = tuple([at for at, own in verdicts.items() if own is not Verdict.CORRECT])

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
+from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.closed_forms import Form, Real, coefficients
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 
 Value: TypeAlias = Q | Form | Vec | Mat | str | frozenset[str]
+
+LETTERS = ascii_lowercase
+"""What a question's parts are called on paper, in order. It has no more parts than this."""
 
 
 class Kind(StrEnum):
@@ -20,6 +24,8 @@ class Kind(StrEnum):
     EXPRESSION = "expression"
     CHOICE = "choice"
     CHOICES = "choices"
+    BY_HAND = "by-hand"
+    """A person marks it. Its answer is the empty text."""
 
 
 class Mistake(NamedTuple):
@@ -59,7 +65,7 @@ class Part(NamedTuple):
     name: str
     kind: Kind
     answer: Value
-    points: int = 1
+    points: float = 1
     options: tuple[str, ...] = ()
     tied: tuple[str, ...] = ()
     """Other options that are as good as the answer."""
@@ -67,6 +73,10 @@ class Part(NamedTuple):
     """The earlier parts that this one merely combines, so that inventing them earns nothing."""
     whole: bool = False
     """Entries earn nothing on their own, because they could be guessed."""
+    tolerance: Q | None = None
+    """How far each entry may be from the key. Without one, the marking policy decides."""
+    lines: int = 0
+    """How many lines its author wants for the answer; 0 leaves that to the layout."""
     mistakes: tuple[Mistake, ...] = ()
     """Only those whose answer differs from the key and from every other mistake's."""
     ambiguous: tuple[Mistake, ...] = ()

@@ -25,6 +25,8 @@ class Verdict(StrEnum):
     WRONG = "wrong"
     INVALID = "invalid"
     BLANK = "blank"
+    UNMARKED = "unmarked"
+    """The part is marked by hand, whether or not anything was typed for it."""
 
 
 class Number(NamedTuple):

@@ -10,14 +10,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.follow_through import FAULTY
 from boostdrill.answer_keys.grading import Grade, tidy
 from boostdrill.answer_keys.marking import Mark
-from boostdrill.answer_keys.parts import Part, Slip
+from boostdrill.answer_keys.parts import LETTERS, Part, Slip
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.generator.engine.question import Question
 from boostdrill.practice.console import legible, say
@@ -131,7 +130,7 @@ class _Dialogue:
         say(legible(f"{words.title}\n\n{words.stem}\n\n{words.precision}"))
         say(f"\n{_phrase('guide')}")
         try:
-            for letter, part in zip(ascii_lowercase, self._question.parts, strict=False):
+            for letter, part in zip(LETTERS, self._question.parts, strict=False):
                 self._ask(letter, part)
         except _Leave:
             pass

@@ -120,5 +120,5 @@ def _marked(questions: Mapping[str, Answered], grader: Grader) -> list[Marked]:
         for part in entry["parts"]:
             name, most = part["name"], part["points"]
             mark, cell = marks.get(name, Mark(Verdict.BLANK)), cells.get(name, Cell())
-            parts.append(Marked(number, entry, name, cell, mark, tidy(mark.points * most), most))
+            parts.append(Marked(number, entry, name, cell, mark, mark.points, most))
     return parts

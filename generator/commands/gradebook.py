@@ -27,7 +27,7 @@ from boostdrill.answer_keys.gradebook.results import Result, mark_class
 from boostdrill.answer_keys.gradebook.review import to_review
 from boostdrill.answer_keys.grading import Grade
 from boostdrill.generator.engine.catalogue import own_families
-from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.question import AnyQuestion, Question, question_from_entry
 from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 from boostdrill.generator.words.wording import family_title
@@ -54,12 +54,12 @@ class _Questions:
 
     def __init__(self, key: Key) -> None:
         self._key = key
-        self._built: dict[str, Question] = {}
+        self._built: dict[str, AnyQuestion] = {}
 
-    def __call__(self, entry: Entry) -> Question:
+    def __call__(self, entry: Entry) -> AnyQuestion:
         if entry["label"] not in self._built:
             with at(str(self._key.path(entry))):
-                self._built[entry["label"]] = Question.from_entry(entry)
+                self._built[entry["label"]] = question_from_entry(entry)
         return self._built[entry["label"]]
 
     def grade(self, entry: Entry, answers: Mapping[str, str]) -> Grade:
@@ -209,10 +209,10 @@ def _title(family: str) -> str:
     return _html(family_title(family))
 
 
-def _options(question: Question) -> str:
+def _options(question: AnyQuestion) -> str:
     """What `generate` needs to ask more of this question under the course's conventions."""
     settings = question.conventions.changed()
-    settings |= {"plugin": "FILE"} if question.family.name in own_families else {}
+    settings |= {"plugin": "FILE"} if question.tags[0] in own_families else {}
     return "".join(f" --{name.replace('_', '-')} {value}" for name, value in settings.items())
 
 
@@ -236,7 +236,8 @@ def _report(
             (
                 held,
                 questions.feedback(held.example, held.name),
-                held.name in questions(held.example).family.mistakes,
+                isinstance(asked := questions(held.example), Question)
+                and held.name in asked.family.mistakes,
             )
             for held in analysis.misconceptions(present)
         ],

@@ -1,15 +1,16 @@
-"""A worked problem: its key, its named mistakes, and its words in format-neutral Markdown."""
+"""What any question offers, and the kind that is worked from a family's problem."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Mistake, Part, Value, as_text, mistake_name
 from boostdrill.answer_keys.policy import is_too_close, passes_for
-from boostdrill.generator.conventions import conventions_from
+from boostdrill.generator.conventions import Conventions, conventions_from
 from boostdrill.generator.engine import catalogue, codes
 from boostdrill.generator.engine.problem_json import check_lengths, from_json, to_json
 from boostdrill.generator.engine.reworking import DEAD_ENDS, Reworker, rework
@@ -20,10 +21,73 @@ if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade
     from boostdrill.answer_keys.marking import Credit
     from boostdrill.answer_keys.reading import Reading
-    from boostdrill.generator.words.wording import Wording
+    from boostdrill.generator.words.wording import Wording, Words
 
 
-class Question:
+class AnyQuestion(Protocol):
+    """What writers, banks, exams and the gradebook know of a question.
+
+    `Question` is drawn from a family, and `own_question.OwnQuestion` is the instructor's own.
+    """
+
+    label: str
+    parts: tuple[Part, ...]
+    conventions: Conventions
+
+    @property
+    def words(self) -> Words: ...
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Its family, topic and level; only "own" for the instructor's own."""
+
+    @property
+    def code(self) -> str | None:
+        """What opens the question without its key, if anything does."""
+
+    def read(self, part: Part, typed: str) -> Reading:
+        """How an answer is read, which says nothing of whether it is right. Raises Unreadable."""
+
+    def grade(self, answers: Mapping[str, str], credit: Credit | None = None) -> Grade:
+        """Mark typed answers, given by part name or letter. `credit` replaces the course's."""
+
+    def entry(self) -> dict[str, Any]:
+        """This question as a key file holds it. `question_from_entry` turns it back."""
+
+    def checked_entry(self) -> dict[str, Any]:
+        return checked_entries([self])[0]
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
+    def with_points(self, points: Mapping[str, float]) -> Self:
+        """A copy whose named parts are worth this much, in its grades, its entry and a bank."""
+        weighted = copy(self)
+        weighted.parts = tuple(
+            [p._replace(points=points.get(p.name, p.points)) for p in self.parts]
+        )
+        return weighted
+
+
+def question_from_entry(entry: Mapping[str, Any]) -> AnyQuestion:
+    """The question behind any entry of a key, with the entry's label, parts and points."""
+    from boostdrill.generator.engine.chosen_parts import with_parts
+
+    question: AnyQuestion
+    points = {part["name"]: part["points"] for part in entry["parts"]}
+    if "own" in entry:
+        from boostdrill.generator.engine.own_question import OwnQuestion
+
+        question = OwnQuestion.from_entry(entry)
+    else:
+        question = with_parts(Question.from_entry(entry), list(points))
+    return question.with_points(points)
+
+
+class Question(AnyQuestion):
+    """A worked problem: its key, its named mistakes, and its words in format-neutral Markdown."""
+
     def __init__(self, coded: codes.Coded, work: Work, label: str = "") -> None:
         self.coded = coded
         self.family, self.level, self.conventions, self.problem = coded
@@ -65,13 +129,7 @@ class Question:
         problem = from_json(family.problem, entry["problem"])
         coded = codes.Coded(family, entry.get("level", "standard"), conventions, problem)
         question = cls.of(coded, entry["label"])
-        answers = {part.name: as_text(part.answer) for part in question.parts}
-        for part in entry["parts"]:
-            if answers.get(part["name"]) != part["answer"]:
-                raise InputError(
-                    f"The key's answer to {entry['label']}, part {part['name']}, is {part['answer']}, "
-                    f"but its problem gives {answers.get(part['name'])}. Was the key edited?"
-                )
+        check_answers(entry, question.parts)
         return question
 
     @cached_property
@@ -85,15 +143,14 @@ class Question:
         return Wording(self.family, self.problem, self.work)
 
     @property
+    def tags(self) -> tuple[str, ...]:
+        return self.family.name, catalogue.topic_of(self.family.name), self.level
+
+    @property
     def is_checkable(self) -> bool:
         return self.family.check is not None or self.family.name not in catalogue.own_families
 
-    @property
-    def points(self) -> int:
-        return sum(part.points for part in self.parts)
-
     def grade(self, answers: Mapping[str, str], credit: Credit | None = None) -> Grade:
-        """Mark typed answers, given by part name or letter. `credit` replaces the course's."""
         from boostdrill.answer_keys.grading import grade
         from boostdrill.answer_keys.marking import Credit
 
@@ -102,13 +159,15 @@ class Question:
         return grade(self.parts, answers, Reworker(self.coded, self.work.met), credit, self.read)
 
     def read(self, part: Part, typed: str) -> Reading:
-        """How an answer is read, which says nothing of whether it is right. Raises Unreadable."""
         from boostdrill.generator.words.vocabulary import read_in_words
 
         return read_in_words(lambda: self.words, part, typed)
 
     def entry(self) -> dict[str, Any]:
-        """This question as a key file holds it."""
+        skipped = []
+        if len(self.parts) < len(self.work.parts):
+            asked = {part.name for part in self.parts}
+            skipped = [part.name for part in self.work.parts if part.name not in asked]
         return {
             "label": self.label,
             "code": self.code,
@@ -118,11 +177,8 @@ class Question:
             "conventions": self.conventions.changed(),
             "checked": self.is_checkable,
             "problem": to_json(self.problem),
-            "parts": [_part_entry(part) for part in self.parts],
-        }
-
-    def checked_entry(self) -> dict[str, Any]:
-        return checked_entries([self])[0]
+            "parts": [part_entry(part) for part in self.parts],
+        } | ({"skipped": skipped} if skipped else {})
 
     def __repr__(self) -> str:
         return f"<Question {self.family.name} {self.code or self.label}>"
@@ -145,19 +201,29 @@ class Question:
         return Part(*part[:-2], tuple(named), tuple(ambiguous))
 
 
-def checked_entries(questions: Sequence[Question]) -> list[dict[str, Any]]:
+def check_answers(entry: Mapping[str, Any], parts: Sequence[Part]) -> None:
+    answers = {part.name: as_text(part.answer) for part in parts}
+    for part in entry["parts"]:
+        if answers.get(part["name"]) != part["answer"]:
+            raise InputError(
+                f"The key's answer to {entry['label']}, part {part['name']}, is {part['answer']}, "
+                f"but its problem gives {answers.get(part['name'])}. Was the key edited?"
+            )
+
+
+def checked_entries(questions: Sequence[AnyQuestion]) -> list[dict[str, Any]]:
     """The questions' entries, once the independent checker has agreed with each."""
     from boostdrill.answer_keys import checks
 
     entries = [question.entry() for question in questions]
     for question, entry in zip(questions, entries, strict=True):
-        if question.is_checkable:
+        if isinstance(question, Question) and question.is_checkable:
             expected = question.family.check or checks.built_in(question.family.name)
             checks.check_entry(entry, question.conventions._asdict(), expected)
     return entries
 
 
-def _part_entry(part: Part) -> dict[str, Any]:
+def part_entry(part: Part) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "name": part.name,
         "kind": part.kind.value,
@@ -169,6 +235,8 @@ def _part_entry(part: Part) -> dict[str, Any]:
         entry["options"] = list(part.options)
     if part.tied:
         entry["tied"] = list(part.tied)
+    if part.tolerance is not None:
+        entry["tolerance"] = as_text(part.tolerance)
     return entry
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from boostdrill.answer_keys.errors import InputError
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 
 class Format(NamedTuple):
@@ -62,7 +62,7 @@ PAPERS = ("a4", "letter")
 class Sheet(NamedTuple):
     """What a writer is given. Its texts are users' own, and are never parsed as markup."""
 
-    questions: Sequence[Question]
+    questions: Sequence[AnyQuestion]
     title: str = ""
     """Empty for the layout's own."""
     instructions: str = ""

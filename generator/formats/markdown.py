@@ -17,7 +17,7 @@ from boostdrill.generator.words.source import edited, refusal, spans, vetted, wi
 from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _LAYOUT = "layouts/sheet.md.j2"
 _MATH = re.compile(r"\$(?<!\\\$)(?:\$[^$]+\$|(?!\s)[^$]+(?<![\s\\]))\$")
@@ -79,7 +79,7 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     return {path: render(_LAYOUT, values).encode(), **figure_file.files}
 
 
-def question_markdown(question: Question, *, solutions: bool = False) -> str:
+def question_markdown(question: AnyQuestion, *, solutions: bool = False) -> str:
     """One question with its code, before `portable` or `to_plain` is applied."""
     views = question_views(Sheet([question], codes=True), str, solutions)
     values = {"questions": views, "solutions": solutions, "after_label": _after_label}

@@ -6,18 +6,17 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from zlib import crc32
 
 from boostdrill.answer_keys.errors import InputError, at
-from boostdrill.answer_keys.parts import Part
+from boostdrill.answer_keys.parts import LETTERS, Part
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.words.images import Picture
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _LINES_THAT_FIT, _SOURCE_LINES_THAT_FIT = 28, 36
 _SHORT_OPTION = 28
@@ -93,7 +92,7 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
         explained: set[str] = set()
         parts = [
             _part_view(question, part, letter, worth, convert, explained if solutions else None)
-            for letter, part, worth in zip(ascii_lowercase, question.parts, worths, strict=False)
+            for letter, part, worth in zip(LETTERS, question.parts, worths, strict=False)
         ]
         views.append(
             QuestionView(
@@ -117,7 +116,7 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
 
 
 def _part_view(
-    question: Question,
+    question: AnyQuestion,
     part: Part,
     letter: str,
     worth: float,

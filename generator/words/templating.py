@@ -12,6 +12,7 @@ import jinja2
 from jinja2.runtime import Context
 
 from boostdrill.answer_keys.errors import InputError, at, unknown
+from boostdrill.answer_keys.parts import LETTERS
 from boostdrill.generator import notation
 
 PACKAGED = Path(__file__).parents[2] / "templates"
@@ -79,7 +80,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     made.filters.update(notation.FILTERS)
-    made.globals.update(say=_Phrases(), zip=zip)
+    made.globals.update(say=_Phrases(), zip=zip, LETTERS=LETTERS)
     return made
 
 

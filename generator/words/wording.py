@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part, Slip, Value
+from boostdrill.answer_keys.parts import Kind, Part, Slip, Value, entries
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator import notation
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
     from boostdrill.answer_keys.marking import Mark
+    from boostdrill.generator.conventions import Conventions
     from boostdrill.generator.family import Family
     from boostdrill.generator.work import Work
 
@@ -49,10 +51,111 @@ def family_title(family_name: str) -> str:
     return render(f"families/{family_name}.md.j2", {}, "title")
 
 
-class Wording:
+class Words(ABC):
+    """All that a question of any kind says, as Markdown."""
+
+    _file: str
+    """The template whose blocks win over the shared ones."""
+
+    def __init__(self, parts: Sequence[Part], conventions: Conventions) -> None:
+        self._parts, self._conventions = parts, conventions
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def stem(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def solution(self) -> str: ...
+
+    @abstractmethod
+    def prompt(self, part: Part) -> str: ...
+
+    @abstractmethod
+    def option(self, part: Part, option: str) -> str:
+        """The statement that an option stands for; empty where its name says all."""
+
+    def hints(self, part: Part) -> list[str]:
+        """One paragraph each, the gentlest first."""
+        return []
+
+    def rubric(self, part: Part) -> str:
+        """For a part that is marked by hand: its solution, and what earns its points."""
+        return ""
+
+    def figures(self, *, in_question: bool) -> list[Figure]:
+        return []
+
+    @property
+    def precision(self) -> str:
+        """The rule for typed and written numbers; empty if no part is marked by it."""
+        applies = any(entries(part.answer) and part.tolerance is None for part in self._parts)
+        return self._said("answers.md.j2", "precision", {}) if applies else ""
+
+    def form(self, part: Part) -> str:
+        """What kind of answer is wanted, such as "a vector of 3 numbers"."""
+        names = tuple(map(_option_name, part.options))
+        return _form(template("answers.md.j2"), part.kind, part.shape, names)
+
+    def value(self, value: Value) -> str:
+        """An answer, right or wrong, as it is printed."""
+        if isinstance(value, str):
+            return _option_name(value)
+        if isinstance(value, frozenset):
+            return ", ".join(map(_option_name, sorted(value)))
+        if (
+            isinstance(value, Q)
+            and value.denominator > _LONGEST_MISTAKE
+            and all(value != part.answer for part in self._parts)
+        ):
+            return f"$\\approx {notation.decimal(value)}$"
+        with notation.numbers_as(self._conventions.numbers):
+            return notation.math(value)
+
+    def mistake_title(self, mistake: str) -> str:
+        """One plain sentence. A family's own block wins over the shared one."""
+        block = f"title_{mistake.replace('-', '_')}"
+        for file in (self._file, _TITLES):
+            if block in template(file).blocks:
+                return self._said(file, block, {})
+        return mistake.replace("-", " ").capitalize()
+
+    def feedback(self, mistake: str) -> str:
+        block = f"mistake_{mistake.replace('-', '_')}"
+        shared = block not in template(self._file).blocks and block in template(_SHARED).blocks
+        return self._said(_SHARED, block, {}) if shared else self._said(self._file, block, {})
+
+    def remarks(self, mark: Mark) -> list[str]:
+        """What went wrong in one part, as paragraphs."""
+        said = []
+        if mark.mistake:
+            title, name = self.mistake_title(mark.mistake), mark.mistake
+            said.append(f"**{title}** (`{name}`). {self.feedback(name)}")
+        if mark.entries_off:
+            shape = {
+                "is_vector": isinstance(mark.value, Vec),
+                "is_matrix": isinstance(mark.value, Mat),
+            }
+            said.append(self._said(_SLIPS, "entries_off", {"off": mark.entries_off, **shape}))
+        return said
+
+    def _said(self, file: str, block: str, values: Mapping[str, Any]) -> str:
+        return render(file, values, block)
+
+
+def _option_name(option: str) -> str:
+    return option if type(option) is str else notation.math(option)
+
+
+class Wording(Words):
     """Only the solution and the figures see the working, so nothing else can print an answer."""
 
     def __init__(self, family: Family[Any], problem: Any, work: Work) -> None:
+        super().__init__(work.parts, work.conventions)
         self._family, self._work = family, work
         self.problem, self.givens = problem, work.givens
         self._file = f"families/{family.name}.md.j2"
@@ -79,71 +182,18 @@ class Wording:
     def solution(self) -> str:
         return self._say("solution", **self._work.steps)
 
-    @property
-    def precision(self) -> str:
-        """The rule for typed and written numbers; empty if every part is a choice."""
-        is_numeric = any(not part.options for part in self._work.parts)
-        return self._said("answers.md.j2", "precision", {}) if is_numeric else ""
-
     def prompt(self, part: Part) -> str:
         return self.for_part("ask", part, required=True)
 
     def hints(self, part: Part) -> list[str]:
-        """One paragraph each, the gentlest first."""
         return [hint for hint in self.for_part("hint", part).split("\n\n") if hint.strip()]
 
-    def form(self, part: Part) -> str:
-        """What kind of answer is wanted, such as "a vector of 3 numbers"."""
-        names = tuple(map(self._option_name, part.options))
-        return _form(template("answers.md.j2"), part.kind, part.shape, names)
-
     def option(self, part: Part, option: str) -> str:
-        """The statement that an option stands for; empty where its name says all."""
         return self.for_part("option", part, option=option)
 
-    def value(self, value: Value) -> str:
-        """An answer, right or wrong, as it is printed."""
-        if isinstance(value, str):
-            return self._option_name(value)
-        if isinstance(value, frozenset):
-            return ", ".join(map(self._option_name, sorted(value)))
-        if (
-            isinstance(value, Q)
-            and value.denominator > _LONGEST_MISTAKE
-            and all(value != part.answer for part in self._work.parts)
-        ):
-            return f"$\\approx {notation.decimal(value)}$"
-        with notation.numbers_as(self._work.conventions.numbers):
-            return notation.math(value)
-
-    def mistake_title(self, mistake: str) -> str:
-        """One plain sentence. A family's own block wins over the shared one."""
-        block = f"title_{mistake.replace('-', '_')}"
-        for file in (self._file, _TITLES):
-            if block in template(file).blocks:
-                return self._said(file, block, {})
-        return mistake.replace("-", " ").capitalize()
-
-    def feedback(self, mistake: str) -> str:
-        block = f"mistake_{mistake.replace('-', '_')}"
-        shared = block not in self._source.blocks and block in template(_SHARED).blocks
-        return self._said(_SHARED, block, {}) if shared else self._say(block)
-
     def remarks(self, mark: Mark) -> list[str]:
-        """What went wrong in one part, as paragraphs."""
-        said = []
-        if mark.mistake:
-            title, name = self.mistake_title(mark.mistake), mark.mistake
-            said.append(f"**{title}** (`{name}`). {self.feedback(name)}")
-        if mark.entries_off:
-            shape = {
-                "is_vector": isinstance(mark.value, Vec),
-                "is_matrix": isinstance(mark.value, Mat),
-            }
-            said.append(self._said(_SLIPS, "entries_off", {"off": mark.entries_off, **shape}))
-        if mark.slip and mark.verdict is not Verdict.FOLLOW_THROUGH:
-            said.append(self.slip(mark.slip))
-        return said
+        slip = mark.slip if mark.verdict is not Verdict.FOLLOW_THROUGH else None
+        return super().remarks(mark) + ([self.slip(slip)] if slip else [])
 
     def slip(self, slip: Slip, *, reveal: bool = True) -> str:
         """Where the one wrong number lies, and with `reveal` what it should be."""
@@ -181,10 +231,6 @@ class Wording:
     def _labels(self, plot: str) -> dict[str, str]:
         lines = [line.partition(":") for line in self._say(f"labels_{plot}").splitlines()]
         return {key.strip(): text.strip() for key, _, text in lines}
-
-    @staticmethod
-    def _option_name(option: str) -> str:
-        return option if type(option) is str else notation.math(option)
 
     def for_part(self, prefix: str, part: Part, *, required: bool = False, **values: Any) -> str:
         """The block `PREFIX_PART`; empty if the template has none."""

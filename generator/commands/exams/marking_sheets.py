@@ -8,10 +8,9 @@ from functools import lru_cache
 from io import BytesIO
 from itertools import count
 from pathlib import Path
-from string import ascii_lowercase
 
 from boostdrill.answer_keys.files.tables import read_bytes
-from boostdrill.answer_keys.parts import Kind, entries, is_polynomial
+from boostdrill.answer_keys.parts import LETTERS, Kind, entries, is_polynomial
 from boostdrill.answer_keys.reading import read_key
 from boostdrill.generator import notation
 from boostdrill.generator.commands.exams.papers import Paper
@@ -24,7 +23,7 @@ _CREATED = datetime(2000, 1, 1)  # Any fixed date gives the same bytes every tim
 
 
 def answer_table(plan: Plan, papers: Sequence[Paper]) -> bytes:
-    values = {"plan": plan, "papers": papers, "letters": ascii_lowercase}
+    values = {"plan": plan, "papers": papers, "letters": LETTERS}
     helpers = {"in_decimals": _in_decimals, "points_text": points_text}
     return render("layouts/answer-table.html.j2", values | helpers).encode()
 

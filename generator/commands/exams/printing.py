@@ -14,7 +14,7 @@ from boostdrill.generator import formats
 from boostdrill.generator.commands.exams.dealing import Progress
 from boostdrill.generator.commands.exams.papers import Paper
 from boostdrill.generator.commands.exams.plan import Plan
-from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.question import question_from_entry
 from boostdrill.generator.engine.workers import parallel_map
 from boostdrill.generator.formats.latex import beyond_pdflatex
 
@@ -89,7 +89,7 @@ def print_papers(job: PrintJob, papers: Sequence[Paper], spool: Spool, progress:
 def _files(job: PrintJob, paper: Paper) -> dict[Path, bytes]:
     plan, student = job.plan, paper.student
     sheet = formats.Sheet(
-        questions=[Question.from_entry(entry) for entry in paper.entries],
+        questions=[question_from_entry(entry) for entry in paper.entries],
         title=plan.title if student else f"{plan.title} ({paper.id})",
         instructions=plan.instructions,
         student=("" if job.missing_font(paper) else student.name, paper.id) if student else None,

@@ -14,7 +14,7 @@ from boostdrill.generator.formats.lms.formulas import safe_tex
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _MOST_BLANKS = 10
 _MOST_LINES = 250
@@ -28,7 +28,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
     for group in upload.groups:
         lines = list(map(upload.text_line, group.variants))
         if any(len(gap.keys) > 1 for v in group.variants for gap in all_gaps(v.asked)):
-            crowded[group.variants[0].question.family.name] = None
+            crowded[group.variants[0].question.tags[0]] = None
         for number, start in enumerate(range(0, len(lines), _MOST_LINES), 1):
             name = f"{group.name}-{number}" if len(lines) > _MOST_LINES else group.name
             content = "\r\n".join(lines[start : start + _MOST_LINES]).encode()
@@ -64,7 +64,7 @@ class _Upload(Composer):
     def cell_start(self, tag: str, side: str) -> str:
         return f"<{tag}>"
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         return _BOX
 
     def text_line(self, variant: Variant) -> str:
@@ -81,7 +81,7 @@ class _Upload(Composer):
         text = text.encode("ascii", "xmlcharrefreplace").decode()
         return f"FIB_PLUS\t{text}\t" + "\t\t".join(blanks)
 
-    def split(self, question: Question) -> list[Asked]:
+    def split(self, question: AnyQuestion) -> list[Asked]:
         """The longest rational vectors and rows go into one box each, until few enough are left."""
         joinable = [
             part
@@ -95,6 +95,6 @@ class _Upload(Composer):
             if len(all_gaps(asked)) <= _MOST_BLANKS:
                 return asked
         raise InputError(
-            f"A {question.level} {question.family.name} question needs {len(all_gaps(asked))} boxes, "
+            f"A {question.tags[-1]} {question.tags[0]} question needs {len(all_gaps(asked))} boxes, "
             f"and Blackboard allows {_MOST_BLANKS}. Choose another level or format."
         )

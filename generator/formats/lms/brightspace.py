@@ -18,7 +18,7 @@ from boostdrill.generator.formats.lms.spellings import BOX_WIDTH
 from boostdrill.generator.formats.pages import points_text
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _NAMESPACE = 'xmlns:d2l_2p0="http://desire2learn.com/xsd/d2lcp_v2p0"'
 _BOX = "\0"
@@ -54,7 +54,7 @@ class _Library(Composer):
     def math(self, tex: str, display: bool) -> str:
         return mathml_2(tex, display)
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         return _BOX
 
     def item(self, variant: Variant) -> str:

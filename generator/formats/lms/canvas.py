@@ -24,7 +24,7 @@ from boostdrill.generator.formats.lms.qti12 import material, metadata
 from boostdrill.generator.formats.pages import points_text
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _LONGEST_QUESTION = 16_384
 # Classic saves 5,120 characters, after its import and editor have added some of their own.
@@ -71,7 +71,7 @@ class _Quiz(Composer):
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
-        self.shortened: list[Question] = []
+        self.shortened: list[AnyQuestion] = []
 
     def cell_start(self, tag: str, side: str) -> str:
         return f"<{tag}>"
@@ -81,10 +81,10 @@ class _Quiz(Composer):
         tex = short_tex(safe_tex(tex))
         return f"\\(\\displaystyle {tex}\\)" if display else f"\\({tex}\\)"
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         return f"[box{gap.number}]"
 
-    def is_typed(self, question: Question, gap: Gap) -> bool:
+    def is_typed(self, question: AnyQuestion, gap: Gap) -> bool:
         """An item has dropdowns or blanks, never both."""
         return any(part.kind is not Kind.CHOICE or part.tied for part in question.parts)
 
@@ -93,7 +93,7 @@ class _Quiz(Composer):
         text, gaps = self.question(question, asked), all_gaps(asked)
         if len(text) > _LONGEST_QUESTION:
             raise InputError(
-                f"A {question.family.name} question takes {len(text):,} characters, and Canvas "
+                f"A {question.tags[0]} question takes {len(text):,} characters, and Canvas "
                 f"holds {_LONGEST_QUESTION:,}. Use a smaller problem, or another format."
             )
         is_typed = self.is_typed(question, gaps[0])

@@ -20,7 +20,7 @@ from boostdrill.generator.words.plain_text import to_plain
 from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _CELL_STYLE = "border:1px solid #888;padding:.25em .5em;"
 _CELL_START = re.compile(r'<(t[dh])(?: style="text-align: (\w+)")?>')
@@ -30,7 +30,7 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 class Variant(NamedTuple):
     """A question as one item of a bank."""
 
-    question: Question
+    question: AnyQuestion
     asked: list[Asked]
     worth: float
     title: str
@@ -85,17 +85,17 @@ class Composer:
         )
 
     @cached_property
-    def _solutions(self) -> dict[Question, str]:
+    def _solutions(self) -> dict[AnyQuestion, str]:
         """Not every system holds them."""
         return self._each({q: q.words.solution for q in self.sheet.questions})
 
     def math(self, tex: str, display: bool) -> str:
         raise NotImplementedError
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         raise NotImplementedError
 
-    def is_typed(self, question: Question, gap: Gap) -> bool:
+    def is_typed(self, question: AnyQuestion, gap: Gap) -> bool:
         """Whether a choice is typed, for want of a list to pick from."""
         return True
 
@@ -108,7 +108,7 @@ class Composer:
     def cell_start(self, tag: str, side: str) -> str:
         return f'<{tag} style="{_CELL_STYLE}text-align:{side}">'
 
-    def split(self, question: Question) -> list[Asked]:
+    def split(self, question: AnyQuestion) -> list[Asked]:
         return split(question.parts)
 
     @cached_property
@@ -122,14 +122,14 @@ class Composer:
             for question, asked, _, _ in group.variants
         }
 
-    def pictures(self, question: Question, in_question: bool | None = None) -> list[Picture]:
+    def pictures(self, question: AnyQuestion, in_question: bool | None = None) -> list[Picture]:
         drawn = self._pictures.get(question.label, ())
         return [picture for picture in drawn if in_question in (None, picture.in_question)]
 
     def picture_files(self) -> dict[str, bytes]:
         return {f"images/{p.name}": p.png for drawn in self._pictures.values() for p in drawn}
 
-    def question(self, question: Question, asked: Sequence[Asked]) -> str:
+    def question(self, question: AnyQuestion, asked: Sequence[Asked]) -> str:
         blocks = [f"<p>{self._headings[question]}</p>"]
         if self.sheet.codes and question.code:
             blocks.append(self._html(self._say("code", code=question.code)))
@@ -154,7 +154,7 @@ class Composer:
             )
         return "".join(blocks)
 
-    def choice(self, question: Question, item: Asked) -> str:
+    def choice(self, question: AnyQuestion, item: Asked) -> str:
         words, part = question.words, item.part
         listed = "".join(
             f"<li><strong>{self.html(words.value(option), True)}</strong>: {self.html(text, True)}</li>"
@@ -166,7 +166,7 @@ class Composer:
 
     def solution(
         self,
-        question: Question,
+        question: AnyQuestion,
         asked: Sequence[Asked],
         is_told: Callable[[Mistake], bool] = lambda mistake: False,
     ) -> str:
@@ -188,7 +188,7 @@ class Composer:
             blocks += [self.html(self.say("mistakes")), f"<ul>{listed}</ul>"]
         return f"{self.scroller}{''.join(blocks)}</div>"
 
-    def option_texts(self, question: Question, gap: Gap) -> dict[str, str]:
+    def option_texts(self, question: AnyQuestion, gap: Gap) -> dict[str, str]:
         """Each option by the plain text that a student picks or types."""
         if self.is_typed(question, gap):
             return {typed_name(option): str(option) for option in gap.part.options}
@@ -197,15 +197,15 @@ class Composer:
     def _grouped(self) -> list[Group]:
         found: dict[str, Group] = {}
         for index, question in enumerate(self.sheet.questions):
-            name = f"{question.family.name}-{question.level}"
+            name = f"{question.tags[0]}-{question.tags[-1]}"
             if name not in found:
-                title = f"{to_plain(question.words.title)} ({question.level})"
+                title = f"{to_plain(question.words.title)} ({question.tags[-1]})"
                 found[name] = Group(name, title, [])
             title, worth = f"{found[name].title} {question.label}", self.sheet.worth(index)
             found[name].variants.append(Variant(question, self.split(question), worth, title))
         return list(found.values())
 
-    def _form(self, question: Question, gap: Gap) -> str:
+    def _form(self, question: AnyQuestion, gap: Gap) -> str:
         part = gap.part
         if part.options and self.is_typed(question, gap):
             names = tuple(f"`{typed_name(option)}`" for option in part.options)
@@ -218,7 +218,7 @@ class Composer:
             return self.say("form_polynomial" if part.shape else "form_expression")
         return ""
 
-    def _numbers(self, question: Question, item: Asked) -> str:
+    def _numbers(self, question: AnyQuestion, item: Asked) -> str:
         boxes, shape = [self.box(question, gap) for gap in item.gaps], item.part.shape
         if is_polynomial(item.part.answer):
             powers = ["", "$\\beta$", *(f"$\\beta^{degree}$" for degree in range(2, len(boxes)))]
@@ -235,14 +235,16 @@ class Composer:
             for row in range(shape[0])
         )
 
-    def _images(self, question: Question, *, in_question: bool) -> list[str]:
+    def _images(self, question: AnyQuestion, *, in_question: bool) -> list[str]:
         return [
             f'<p><img src="{self.picture_folder}{p.name}" alt="{escape(p.alt)}" width="480"'
             f"{self.picture_style}/></p>"
             for p in self.pictures(question, in_question)
         ]
 
-    def _each(self, texts: Mapping[Question, str], inline: bool = False) -> dict[Question, str]:
+    def _each(
+        self, texts: Mapping[AnyQuestion, str], inline: bool = False
+    ) -> dict[AnyQuestion, str]:
         return {question: self._html(text, inline) for question, text in texts.items()}
 
     def _html(self, markdown: str, inline: bool = False) -> str:
@@ -257,7 +259,7 @@ def _in_a_row(boxes: Sequence[str]) -> str:
     return f"( {' , '.join(boxes)} )" if len(boxes) > 1 else boxes[0]
 
 
-def _draw(questions: Iterable[Question]) -> dict[str, list[Picture]]:
+def _draw(questions: Iterable[AnyQuestion]) -> dict[str, list[Picture]]:
     from boostdrill.generator.formats.figure_images import images
 
     figures: list[tuple[str, Figure]] = [

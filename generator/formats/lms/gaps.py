@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, coefficients
-from boostdrill.answer_keys.parts import Kind, Part, Value, entries, is_polynomial
+from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Value, entries, is_polynomial
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats.lms import spellings
 
@@ -67,7 +67,7 @@ def split(parts: Sequence[Part], joined: Sequence[str] = ()) -> list[Asked]:
             Gap(part, number + place, numbers[start : start + step], start)
             for place, start in enumerate(range(0, len(numbers) or 1, step))
         ]
-        asked.append(Asked(part, chr(ord("a") + index), gaps))
+        asked.append(Asked(part, LETTERS[index], gaps))
         number += len(gaps)
     return asked
 

@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING
 from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, entries
-from boostdrill.generator.engine import catalogue
 from boostdrill.generator.formats import Sheet, Written
 from boostdrill.generator.formats.lms import spellings
 from boostdrill.generator.formats.lms.composer import Composer, Picture, Variant
@@ -27,7 +26,7 @@ from boostdrill.generator.formats.lms.gaps import Gap, right_options, wrong_entr
 from boostdrill.generator.words.plain_text import to_plain
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 # PHP's stock limit for an upload is 2 MiB.
 _LARGEST_FILE_BYTES = 2_000_000
@@ -90,13 +89,12 @@ class _Cloze(Composer):
         question, asked, _, title = variant
         # Weights are whole numbers, and a part's gaps share its points.
         unit = lcm(*[len(item.gaps) for item in asked])
-        self._weights = {a.part.name: a.part.points * unit // len(a.gaps) for a in asked}
+        self._weights = {a.part.name: int(a.part.points) * unit // len(a.gaps) for a in asked}
         self._feedback = {}
         text = self.question(question, asked)
         solution = self.solution(question, asked, lambda mistake: mistake.name in self._feedback)
         hints = self._hints(*[tuple(map(a.lettered, question.words.hints(a.part))) for a in asked])
-        family = question.family.name
-        tags = dict.fromkeys([family, catalogue.topic_of(family), question.level])
+        tags = dict.fromkeys(question.tags)
         return (
             f'<question type="cloze"><name><text>{escape(title)}</text></name>'
             f"<idnumber>{question.label}</idnumber>\n"
@@ -113,22 +111,22 @@ class _Cloze(Composer):
     def polish(self, html: str) -> str:
         return _without_emoticons(super().polish(html))
 
-    def is_typed(self, question: Question, gap: Gap) -> bool:
+    def is_typed(self, question: AnyQuestion, gap: Gap) -> bool:
         return False
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         if gap.part.kind is Kind.CHOICES:
             body = self._check_boxes(question, gap)
         else:
             body = self._number(question, gap) if gap.keys else self._radio_buttons(question, gap)
         if 4 * len(body) > _LONGEST_GAP_BYTES and len(body.encode()) > _LONGEST_GAP_BYTES:
             raise InputError(
-                f"{question.family.name}, part {gap.part.name}: the answers and their feedback "
+                f"{question.tags[0]}, part {gap.part.name}: the answers and their feedback "
                 f"are longer than the {_LONGEST_GAP_BYTES:,} bytes that a Moodle gap holds."
             )
         return f"{{{self._weights[gap.part.name]}:{body}}}"
 
-    def _number(self, question: Question, gap: Gap) -> str:
+    def _number(self, question: AnyQuestion, gap: Gap) -> str:
         part, key = gap.part, gap.keys[0]
         causes: dict[Real, str | None] = {}
         for name, value, _ in part.mistakes:
@@ -145,7 +143,7 @@ class _Cloze(Composer):
                 pieces += "~%0%", f"{feedback}~%0%".join(texts), feedback
         return "".join(pieces) + self._filler
 
-    def _radio_buttons(self, question: Question, gap: Gap) -> str:
+    def _radio_buttons(self, question: AnyQuestion, gap: Gap) -> str:
         """Their feedback shows between tries, when Moodle hides its own crosses and pop-ups."""
         right, cross = right_options(gap.part), f"#{_pop_up(self.say('cross', 'systems'))}"
         causes = {mistake.value: mistake.name for mistake in gap.part.mistakes}
@@ -156,11 +154,11 @@ class _Cloze(Composer):
             buttons.append(f"={name}" if option in right else f"%0%{name}{cross}{told}")
         return f"MULTICHOICE_V:{'~'.join(buttons)}"
 
-    def _check_boxes(self, question: Question, gap: Gap) -> str:
+    def _check_boxes(self, question: AnyQuestion, gap: Gap) -> str:
         right = right_options(gap.part)
         if not right:
             raise InputError(
-                f"{question.family.name}, part {gap.part.name}: no option is right, and Moodle's "
+                f"{question.tags[0]}, part {gap.part.name}: no option is right, and Moodle's "
                 "check boxes need one that is. Change the problem, or choose another format."
             )
         # The right options share the gap's mark. One wrong tick cancels them all, down to zero.
@@ -169,7 +167,7 @@ class _Cloze(Composer):
             for text, option in self.option_texts(question, gap).items()
         )
 
-    def _told(self, question: Question, mistake: str) -> str:
+    def _told(self, question: AnyQuestion, mistake: str) -> str:
         if mistake not in self._feedback:
             self._feedback[mistake] = _pop_up(question.words.feedback(mistake))
         return self._feedback[mistake]

@@ -22,7 +22,7 @@ from boostdrill.generator.formats.lms.packages import xml_file, zipped
 from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import Question
+    from boostdrill.generator.engine.question import AnyQuestion
 
 _NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
 _STYLE_SHEET = "style.css"
@@ -64,19 +64,19 @@ class _Items(Composer):
     def cell_start(self, tag: str, side: str) -> str:
         return f'<{tag} align="{side}">'
 
-    def is_typed(self, question: Question, gap: Gap) -> bool:
+    def is_typed(self, question: AnyQuestion, gap: Gap) -> bool:
         return False
 
-    def option_texts(self, question: Question, gap: Gap) -> dict[str, str]:
+    def option_texts(self, question: AnyQuestion, gap: Gap) -> dict[str, str]:
         return {_choice_name(gap.part, option): str(option) for option in gap.part.options}
 
-    def box(self, question: Question, gap: Gap) -> str:
+    def box(self, question: AnyQuestion, gap: Gap) -> str:
         width = spellings.BOX_WIDTH
         return (
             f'<textEntryInteraction responseIdentifier="R{gap.number}" expectedLength="{width}"/>'
         )
 
-    def choice(self, question: Question, item: Asked) -> str:
+    def choice(self, question: AnyQuestion, item: Asked) -> str:
         words, part, choices = question.words, item.part, []
         for option in part.options:
             name, statement = self.html(words.value(option), True), words.option(part, option)
@@ -119,7 +119,7 @@ class _Items(Composer):
         )
 
 
-def _item_name(question: Question) -> str:
+def _item_name(question: AnyQuestion) -> str:
     return f"item-{question.label}"
 
 

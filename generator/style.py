@@ -1,0 +1,16 @@
+"""How questions look. A style changes no answer, so it is no convention, and no code carries it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Style(NamedTuple):
+    templates: Path | None = None
+    """A folder whose files stand in for the packaged ones of the same name."""
+    paper: str = "a4"
+
+    def record(self) -> dict[str, Any]:
+        """What a key keeps under "style". The folder is only named, and is never opened from there."""
+        return {"templates": self.templates and self.templates.resolve().name, "paper": self.paper}
