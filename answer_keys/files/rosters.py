@@ -15,7 +15,7 @@ from boostdrill.answer_keys.files.tables import Row, read_rows, table_name
 
 MOST_STUDENTS = 20_000
 _LONGEST_ID, _LONGEST_NAME, _MOST_NAMED = 100, 200, 8
-_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
+ROUNDED_NUMBER = re.compile(r"'?\d([.,]\d+)?E\+\d+", re.I)
 _STAFF = ("instructor", "teacher", "ta", "teachingassistant", "reader", "grader", "staff")
 
 _columns = lru_cache(maxsize=16)(Columns)
@@ -218,7 +218,7 @@ def _clean(cell: str) -> str:
 def _check(student: Student, place: str, heading: str) -> None:
     if not student.id:
         raise InputError(f"{place}: the cell under {heading!r} is empty. Each student needs an id.")
-    if _ROUNDED_NUMBER.fullmatch(student.id):
+    if ROUNDED_NUMBER.fullmatch(student.id):
         raise InputError(
             f"{place}: a spreadsheet has rounded the id to {student.id}. "
             "Export the roster again, and keep that column as text."

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.files.roster_headings import Columns, plain
-from boostdrill.answer_keys.files.rosters import Identity, identity, loose_id
+from boostdrill.answer_keys.files.rosters import ROUNDED_NUMBER, Identity, identity, loose_id
 from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.gradebook.papers import Key, Remark
 
-_ROUNDED_NUMBER = re.compile(r"'?\d([.,]\d+)?E\+\d+", re.I)
 _NO_ID = ("", "anonymous")  # The second is Microsoft Forms' word for no email.
 
 
@@ -112,7 +111,7 @@ class Roll:
         written = table.id_in(row.cells)
         if listed := self.listed(written) or owner:
             return listed
-        if _ROUNDED_NUMBER.fullmatch(written):
+        if ROUNDED_NUMBER.fullmatch(written):
             raise InputError(
                 f"Row {row.number}: a spreadsheet has rounded the id to {written}, which could be "
                 "several students. Export the table again and keep that column as text, or name "
@@ -135,7 +134,7 @@ class Roll:
             return
         self._seen.add(seen)
         written = table.id_in(cells) if "@" in student else student
-        others = {h: c for h, c in others.items() if not _ROUNDED_NUMBER.fullmatch(c)}
+        others = {h: c for h, c in others.items() if not ROUNDED_NUMBER.fullmatch(c)}
         roster = {
             heading: written if cell == table.id_in(cells) else cell
             for heading, cell in others.items()
