@@ -85,6 +85,8 @@ class Sheet(NamedTuple):
     seat: str = ""
     version: str = ""
     """Printed on every page, so the title need not hold it."""
+    plan_numbers: Sequence[int] = ()
+    """For a bank: which question of the plan each one is a variant of. Each number is one group."""
 
     def worth(self, index: int) -> float:
         if self.part_points:

@@ -198,8 +198,11 @@ class Composer:
         found: dict[str, Group] = {}
         for index, question in enumerate(self.sheet.questions):
             name = f"{question.tags[0]}-{question.tags[-1]}"
+            number = self.sheet.plan_numbers and self.sheet.plan_numbers[index]
+            name = f"question-{number}" if number else name
             if name not in found:
-                title = f"{to_plain(question.words.title)} ({question.tags[-1]})"
+                title = to_plain(question.words.title)
+                title = f"{number}. {title}" if number else f"{title} ({question.tags[-1]})"
                 found[name] = Group(name, title, [])
             title, worth = f"{found[name].title} {question.label}", self.sheet.worth(index)
             found[name].variants.append(Variant(question, self.split(question), worth, title))
