@@ -1,26 +1,59 @@
-"""Keys and codes of the first release open in every later one. Never regenerate these files' data."""
+"""What a release wrote opens in every later one. Never regenerate these files' data.
 
+`pinned.key.json` and `pinned-exam` come from 0.1.0. The key of 0.2.0 changes every convention.
+"""
+
+import csv
+import json
 import shutil
 
 import pytest
 from support import FAMILIES, ROOT, run
 
+from boostdrill import grade
 from boostdrill.answer_keys.files.keys import load_key
 from boostdrill.generator.engine.question import Question
 
-PINNED = load_key(ROOT / "tests/cases/pinned.key.json")["questions"]
+CASES = ROOT / "tests/cases"
+KEYS = [
+    json.loads((CASES / name).read_text("utf-8"))["questions"]
+    for name in ("pinned.key.json", "pinned-0.2.0.key.json")
+]
+PINNED = [entry for key in KEYS for entry in key]
 
 
 @pytest.mark.parametrize("entry", PINNED, ids=lambda entry: entry["code"])
-def test_a_printed_code_and_a_saved_key_give_the_stored_answers(entry):
-    answers = {part["name"]: part["answer"] for part in entry["parts"]}
+def test_a_printed_code_and_a_saved_key_give_the_stored_parts(entry):
     for question in (Question.from_code(entry["code"]), Question.from_entry(entry)):
-        assert question.entry()["problem"].items() >= entry["problem"].items()
-        assert {p["name"]: p["answer"] for p in question.entry()["parts"]} == answers
+        today = question.entry()
+        assert today["problem"].items() >= entry["problem"].items()
+        assert today["conventions"] == entry["conventions"]
+        for old, new in zip(entry["parts"], today["parts"], strict=True):
+            assert new.items() >= (old | {"mistakes": new["mistakes"]}).items()
+
+
+def with_known_fault(entry):
+    is_faulty = entry["code"] == "NS-2CWPCMWT-EEHMVNKM-HK4WASBC-CTYW5MX9-KMRFG1Z"
+    reason = "With gain = half, paper-gain is still made, and hides ignored-gamma."
+    return pytest.param(entry, marks=pytest.mark.xfail(is_faulty, reason=reason, strict=True))
+
+
+@pytest.mark.parametrize("entry", [*map(with_known_fault, PINNED)], ids=lambda entry: entry["code"])
+def test_each_stored_mistake_keeps_its_value_and_name(entry):
+    """A later release may know more mistakes."""
+    today = Question.from_code(entry["code"]).entry()
+    for old, new in zip(entry["parts"], today["parts"], strict=True):
+        assert new["mistakes"].items() >= old["mistakes"].items()
+
+
+@pytest.mark.parametrize("entry", KEYS[1], ids=lambda entry: entry["code"])
+def test_the_stored_answers_earn_full_marks(entry):
+    marked = grade(entry["code"], {part["name"]: part["answer"] for part in entry["parts"]})
+    assert marked.score == marked.max == len(entry["parts"])
 
 
 def test_a_saved_exam_takes_a_late_student_and_is_marked(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/cases/pinned-exam", tmp_path / "exam")
+    folder = shutil.copytree(CASES / "pinned-exam", tmp_path / "exam")
     key, roster, answers = folder / "key.json", tmp_path / "roster.csv", tmp_path / "answers.csv"
     before = load_key(key)["questions"]
     roster.write_text("id,name\n001,Student 1\n002,Student 2\n003,Student 3\n")
@@ -45,5 +78,35 @@ def test_a_saved_exam_takes_a_late_student_and_is_marked(tmp_path):
     ]
 
 
-def test_every_family_is_pinned():
-    assert {entry["family"] for entry in PINNED} == set(FAMILIES)
+def marks_in(folder):
+    with (folder / "marks/marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+@pytest.mark.parametrize("responses", ["responses.xlsx", "responses.csv"])
+def test_a_marked_exam_keeps_its_marks_and_overrides(tmp_path, responses):
+    folder = shutil.copytree(CASES / "pinned-0.2.0-exam", tmp_path / "exam")
+    expected, overrides = marks_in(folder), (folder / "marks/overrides.csv").read_bytes()
+    # 0.2.0 charged this student twice for one wrong scale. The second now follows through.
+    expected["003"] |= {"q2.joint_risk": "0.5", "total": "8"}
+    arguments = folder / "key.json", folder / responses, "-o", folder / "marks", "--force"
+    assert run("gradebook", *arguments).exit_code == 0
+    assert marks_in(folder) == expected
+    assert (folder / "marks/overrides.csv").read_bytes() == overrides
+
+
+def test_a_marked_exam_is_printed_again_with_the_same_questions(tmp_path):
+    folder = shutil.copytree(CASES / "pinned-0.2.0-exam", tmp_path / "exam")
+    before = load_key(folder / "key.json")["questions"]
+    assert run("exam", folder / "plan.toml", "-o", folder, "--force").exit_code == 0
+    assert load_key(folder / "key.json")["questions"] == before
+    for entry in before:
+        (paper,) = folder.glob(f"papers/{entry['student']}_*")
+        assert entry["label"] in paper.read_text("utf-8")
+    filled_in = CASES / "pinned-0.2.0-exam/responses.xlsx"
+    assert (folder / "responses.xlsx").read_bytes() == filled_in.read_bytes()
+
+
+@pytest.mark.parametrize("key", KEYS, ids=["0.1.0", "0.2.0"])
+def test_every_family_is_pinned(key):
+    assert {entry["family"] for entry in key} == set(FAMILIES)
