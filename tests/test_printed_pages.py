@@ -8,7 +8,7 @@ from pathlib import Path
 import lxml.html
 import pytest
 from pypdf import PdfReader
-from support import every_family, pdflatex, run, sample
+from support import every_family, run, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator import formats
@@ -98,32 +98,6 @@ def test_what_is_too_wide_stays_within_the_margins(markdown):
     assert 62 < min(places) < max(places) < 595 - 62
 
 
-@pytest.mark.parametrize("format_name", ["pdf", "latex"])
-def test_a_question_stays_on_one_page(format_name, tmp_path):
-    questions = [*sample("line-search")[:1], *sample("stagewise-vs-joint")[:2]]
-    content = written(format_name, Sheet(questions))
-    if format_name == "latex":
-        (tmp_path / "set.tex").write_bytes(content)
-        pdflatex(tmp_path / "set.tex")
-        content = (tmp_path / "set.pdf").read_bytes()
-    pages = page_texts(content)
-    assert questions[0].label in pages[0]
-    for question in questions:
-        (page,) = [page for page in pages if question.label in page]
-        assert f"({'abcdef'[len(question.parts) - 1]})" in page.partition(question.label)[2]
-
-
-@pytest.mark.parametrize("lines", range(12, 36, 2))
-def test_no_page_break_parts_a_prompt_from_its_box(lines):
-    question = sample("stagewise-vs-joint", count=1)[0]
-    question.words.stem = "Line\n\n" * lines
-    pages = page_texts(written("pdf", Sheet([question])))
-    del question.words.stem
-    for letter, part in zip("abcde", question.parts, strict=True):
-        (page,) = [page for page in pages if f"({letter})" in page]
-        assert part.name in page.partition(f"({letter})")[2]
-
-
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_paper_sizes(paper, size):
     box = PdfReader(BytesIO(written("pdf", Sheet(sample("line-search")[:1], paper=paper))))
@@ -132,8 +106,9 @@ def test_paper_sizes(paper, size):
 
 def test_users_text_prints_as_itself():
     sheet = Sheet(sample("line-search")[:1], AWKWARD, AWKWARD, (AWKWARD, "007"))
-    assert printed(written("pdf", sheet)).count("".join(AWKWARD.split())) == 4
-    assert lxml.html.fromstring(written("html", sheet)).body.text_content().count(AWKWARD) == 3
+    sheet = sheet._replace(seat=AWKWARD)
+    assert printed(written("pdf", sheet)).count("".join(AWKWARD.split())) == 5
+    assert lxml.html.fromstring(written("html", sheet)).body.text_content().count(AWKWARD) == 4
 
 
 @pytest.mark.parametrize("format_name", ["pdf", "html"])

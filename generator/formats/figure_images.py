@@ -16,7 +16,9 @@ from matplotlib.ticker import MaxNLocator
 from boostdrill.generator.engine.workers import parallel_map
 from boostdrill.generator.figures import Figure
 
-WIDTH_INCHES, HEIGHT_INCHES = 4.8, 2.9
+# Large print draws the same 9-point letters on a smaller canvas, which the page then doubles.
+_INCHES = {False: (4.8, 2.9), True: (3.5, 2.5)}
+_AXES = {False: (0.13, 0.15, 0.84, 0.72), True: (0.18, 0.18, 0.79, 0.64)}
 
 _MARKS = {"linestyle": "", "zorder": 3}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -44,16 +46,16 @@ _matplotlib_settings = Lock()
 
 
 @cache
-def _axes() -> tuple[Canvas, Axes]:
-    canvas = Canvas(figsize=(WIDTH_INCHES, HEIGHT_INCHES))
-    axes = canvas.add_axes((0.13, 0.15, 0.84, 0.72))
+def _axes(large: bool) -> tuple[Canvas, Axes]:
+    canvas = Canvas(figsize=_INCHES[large])
+    axes = canvas.add_axes(_AXES[large])
     axes.spines[["top", "right"]].set_visible(False)
     return canvas, axes
 
 
-def _blank_axes() -> tuple[Canvas, Axes]:
+def _blank_axes(large: bool) -> tuple[Canvas, Axes]:
     """Making axes and their ticks is a third of a figure's cost, so one set serves every figure."""
-    canvas, axes = _axes()
+    canvas, axes = _axes(large)
     for artist in [*axes.lines, *axes.collections, *canvas.legends]:
         artist.remove()
     axes.relim()
@@ -61,13 +63,15 @@ def _blank_axes() -> tuple[Canvas, Axes]:
     return canvas, axes
 
 
-def images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
-    return list(parallel_map(partial(image, kind=kind), figures, worthwhile=12))
+def images(
+    figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"], large: bool = False
+) -> list[bytes]:
+    return list(parallel_map(partial(image, kind=kind, large=large), figures, worthwhile=12))
 
 
-def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:
+def image(figure: Figure, kind: Literal["png", "svg", "pdf"], large: bool = False) -> bytes:
     with _matplotlib_settings, matplotlib.rc_context(_SETTINGS):
-        canvas, axes = _blank_axes()
+        canvas, axes = _blank_axes(large)
         for series in figure.plot.series:
             x, y = [float(v) for v in series.x], [float(v) for v in series.y]
             label = figure.labels.get(series.label, series.label)
@@ -83,7 +87,8 @@ def image(figure: Figure, kind: Literal["png", "svg", "pdf"]) -> bytes:
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.xaxis.set_inverted(figure.plot.reverse_x)
         if any(series.label for series in figure.plot.series):
-            canvas.legend(loc="upper center", ncols=4, frameon=False, columnspacing=1.2)
+            columns = 2 if large else 4
+            canvas.legend(loc="upper center", ncols=columns, frameon=False, columnspacing=1.2)
         drawn = BytesIO()
-        canvas.savefig(drawn, format=kind, dpi=130, metadata=_NO_METADATA[kind])
+        canvas.savefig(drawn, format=kind, dpi=260 if large else 130, metadata=_NO_METADATA[kind])
     return drawn.getvalue()

@@ -8,10 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import QuestionView, layout_values, svg_figures
+from boostdrill.generator.formats.figure_files import svg_figures
+from boostdrill.generator.formats.pages import QuestionView, layout_values
 from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 
+_LAYOUT = "layouts/sheet.html.j2"
 # A browser would start a line with the comma that follows a formula.
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")
 
@@ -30,8 +32,8 @@ def _needs_style(question: QuestionView) -> bool:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    values = layout_values(sheet, _to_html, solutions)
-    svg = svg_figures(values["questions"])
+    values = layout_values(_LAYOUT, sheet, _to_html, solutions)
+    svg = svg_figures(values["questions"], sheet.large_print)
     values["svg"] = lambda figure: b64encode(svg(figure)).decode()
     values["has_own_blocks"] = any(map(_needs_style, values["questions"]))
-    return {path: render("layouts/sheet.html.j2", values).encode()}
+    return {path: render(_LAYOUT, values).encode()}

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from urllib.parse import quote
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.figure_files import FigureFiles
 from boostdrill.generator.formats.latex_math import latex_math, preamble_for, with_symbols
-from boostdrill.generator.formats.pages import FigureFiles, layout_values, own_text, pieces_to_break
+from boostdrill.generator.formats.pages import layout_values, own_text, pieces_to_break
 from boostdrill.generator.words.images import Picture, picture
 from boostdrill.generator.words.markup import convert
 from boostdrill.generator.words.templating import PACKAGED, render, template
@@ -35,7 +37,8 @@ _NOT_IN_TEX_FONTS = "ĦħĸĿŀŉŦŧſ"
 _PUNCTUATION = "–—‘’“”…€"
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _HELD_IMAGE = re.compile(r"(\\includegraphics\[width=[\d.]+bp\])\{(data:[^}]+)\}")
-_LONGEST_WORD = 40
+_LONGEST_WORD, _LINE_LETTERS, _LARGE_LINE_LETTERS = 40, 85, 56
+_FORMULA, _SENTENCE = re.compile(r"\$[^$]*\$"), re.compile(r"(\S+ +){4}")
 _INNER_NUMBERS = re.compile(r"(\\begin\{enumerate\})(?:\[(start=\d+)\])?(?=\n)")
 
 
@@ -47,13 +50,30 @@ def _arabic(opening: re.Match[str]) -> str:
     return f"{opening[1]}[label=\\arabic*.,{opening[2] or 'start=1'}]"
 
 
+def _wrapping_widths(rows: list[list[str]], line_letters: int) -> list[float]:
+    """Each column's share of the line if it holds sentences, which should wrap; else 0."""
+    columns = list(zip(*rows, strict=True))
+    letters = [max(len(re.sub(r"\\[a-zA-Z]+|[{}$]", "", cell)) for cell in c) for c in columns]
+    wraps = [any(_SENTENCE.search(_FORMULA.sub("", cell)) for cell in c) for c in columns]
+    sentences = sum(compress(letters, wraps))
+    left = 1 - (sum(letters) - sentences + 3 * len(letters)) / line_letters
+    if sentences / line_letters < left or left < 0.2:
+        return [0] * len(columns)
+    return [wrap and left * count / sentences for count, wrap in zip(letters, wraps, strict=True)]
+
+
+def _column(side: str, width: float) -> str:
+    return f"p{{{width:.2f}\\linewidth}}" if width else side[0]
+
+
 class _Latex:
     """Beyond the first layouts' commands it uses only LaTeX's own, so copied layouts work."""
 
     line_break = "\\leavevmode\\newline{}"
     rule = "\\noindent\\rule[0.5ex]{\\linewidth}{0.4pt}"
 
-    def __init__(self, has_own_preamble: bool) -> None:
+    def __init__(self, has_own_preamble: bool, large: bool) -> None:
+        self._line_letters = _LARGE_LINE_LETTERS if large else _LINE_LETTERS
         self._has_own_preamble = has_own_preamble
 
     @staticmethod
@@ -116,15 +136,16 @@ class _Latex:
     def table(self, rows: list[list[str]], alignments: list[str]) -> str:
         head, *body = [" & ".join(row) + " \\\\" for row in rows]
         body = ["{}" + row if row.startswith("*") else row for row in body]  # Else read as \\*.
-        columns = "".join(side[0] for side in alignments)
+        columns = "".join(map(_column, alignments, _wrapping_widths(rows, self._line_letters)))
         lines = [f"\\datatable{{{columns}}}{{\\toprule", head, "\\midrule", *body, "\\bottomrule}"]
         return "\n".join(lines)
 
 
 @lru_cache(maxsize=512)
-def _to_latex(markdown: str, has_own_preamble: bool) -> str:
+def _to_latex(markdown: str, has_own_preamble: bool, large: bool) -> str:
     # A blank line before a display would add an empty line above it.
-    return convert(markdown, _Latex(has_own_preamble)).replace("\n\n\\display{", "\n\\display{")
+    text = convert(markdown, _Latex(has_own_preamble, large))
+    return text.replace("\n\n\\display{", "\n\\display{")
 
 
 def _users_text(text: str) -> str:
@@ -138,17 +159,17 @@ def beyond_pdflatex(text: str) -> bool:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    figure_file = FigureFiles(path, "pdf")
+    figure_file = FigureFiles(path, "pdf", sheet.large_print)
     has_own_preamble = template(_LAYOUT).filename != str(PACKAGED / _LAYOUT)
     beyond_latin = beyond_pdflatex(own_text(sheet))
 
     def to_latex(markdown: str) -> str:
         nonlocal beyond_latin
-        text = _to_latex(markdown, has_own_preamble)
+        text = _to_latex(markdown, has_own_preamble, sheet.large_print)
         beyond_latin = beyond_latin or (not text.isascii() and beyond_pdflatex(text))
         return text
 
-    values = layout_values(sheet, to_latex, solutions)
+    values = layout_values(_LAYOUT, sheet, to_latex, solutions)
     values |= {"figure_file": figure_file, "text": _users_text, "beyond_latin": beyond_latin}
     preamble, begin, body = render(_LAYOUT, values).partition("\\begin{document}")
     source = _HELD_IMAGE.sub(

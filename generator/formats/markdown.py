@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import FigureFiles, layout_values, question_views
+from boostdrill.generator.formats.figure_files import FigureFiles
+from boostdrill.generator.formats.pages import layout_values, question_views
 from boostdrill.generator.words.images import picture
 from boostdrill.generator.words.markup import tidy_tex, without_row_spacing
 from boostdrill.generator.words.source import edited, refusal, spans, vetted, with_targets
@@ -64,7 +65,7 @@ def _portable_math(formula: str) -> str:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    figure_file = FigureFiles(path, "png")
+    figure_file = FigureFiles(path, "png", sheet.large_print)
 
     def file_for(address: str, is_image: bool) -> str:
         return figure_file.picture(picture(address)) if is_image else address
@@ -74,7 +75,7 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
         text = portable(markdown)
         return with_targets(text, file_for) if sheet.figures and "![" in text else text
 
-    values = layout_values(sheet, convert, solutions)
+    values = layout_values(_LAYOUT, sheet, convert, solutions)
     values |= {"figure_file": figure_file, "after_label": _after_label}
     return {path: render(_LAYOUT, values).encode(), **figure_file.files}
 

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from zlib import crc32
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError, at
-from boostdrill.answer_keys.parts import LETTERS, Part
+from boostdrill.answer_keys.parts import LETTERS, Kind, Part
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.words.images import Picture
+from boostdrill.generator.formats.room import Room, rooms
+from boostdrill.generator.words.templating import render, template
 
 if TYPE_CHECKING:
-    from boostdrill.generator.engine.question import AnyQuestion
+    from boostdrill.generator.words.wording import Words
 
+_WORDS = "layouts/sheet.words.j2"
 _LINES_THAT_FIT, _SOURCE_LINES_THAT_FIT = 28, 36
 _SHORT_OPTION = 28
 
@@ -36,10 +36,15 @@ class PartView(NamedTuple):
     """Several fit on a line."""
     rows: int
     """How many lines the answer takes."""
+    by_hand: bool
+    """A person marks it, so it has ruled lines and no box, and a rubric in the solution."""
+    room: Room
     answer: str
     """Empty on a student's sheet."""
     mistakes: list[tuple[str, str, str]]
     """Name, value and feedback, for mistakes that first show in this part. Empty likewise."""
+    titles: Mapping[str, str]
+    """Of those mistakes, by name."""
 
 
 class QuestionView(NamedTuple):
@@ -62,10 +67,11 @@ def points_text(points: float) -> str:
     return f"{round(points, 2):g}"
 
 
-def _is_long(markdown: str) -> bool:
+def _is_long(sheet: Sheet, *texts: str) -> bool:
+    markdown, height = "\n\n".join(texts), 3 if sheet.large_print else 1
     return (
-        markdown.count("|\n") + len(markdown) / 120 > _LINES_THAT_FIT
-        or markdown.count("\n") + 20 * markdown.count("![") > _SOURCE_LINES_THAT_FIT
+        height * (markdown.count("|\n") + len(markdown) / 120) > _LINES_THAT_FIT
+        or height * (markdown.count("\n") + 20 * markdown.count("![")) > _SOURCE_LINES_THAT_FIT
     )
 
 
@@ -78,7 +84,7 @@ def question_views(
     except InputError:
         for number, question in enumerate(sheet.questions, 1):  # Find the one at fault.
             with at(f"Question {number} ({question.words.title})"):
-                _views(sheet._replace(questions=[question]), convert, solutions)
+                _views(Sheet([question], figures=sheet.figures), convert, solutions)
         raise
 
 
@@ -88,12 +94,8 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
     worked = list(map(convert, [q.words.solution if solutions else "" for q in sheet.questions]))
     views = []
     for index, question in enumerate(sheet.questions):
-        words, worths = question.words, sheet.part_worths(index)
-        explained: set[str] = set()
-        parts = [
-            _part_view(question, part, letter, worth, convert, explained if solutions else None)
-            for letter, part, worth in zip(LETTERS, question.parts, worths, strict=False)
-        ]
+        words, explained = question.words, set[str]() if solutions else None
+        each = LETTERS, question.parts, sheet.part_worths(index), rooms(question, sheet.large_print)
         views.append(
             QuestionView(
                 number=index + 1,
@@ -102,9 +104,12 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
                 code=question.code if sheet.codes or solutions else None,
                 points=points_text(sheet.worth(index)),
                 stem=stems[index],
-                is_long=_is_long(words.stem),
+                is_long=_is_long(sheet, words.stem),
                 precision=convert(words.precision),
-                parts=parts,
+                parts=[
+                    _part_view(sheet, words, letter, part, worth, room, convert, explained)
+                    for letter, part, worth, room in zip(*each, strict=False)
+                ],
                 solution=worked[index],
                 figures=words.figures(in_question=True) if sheet.figures else [],
                 solution_figures=words.figures(in_question=False)
@@ -116,32 +121,37 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
 
 
 def _part_view(
-    question: AnyQuestion,
-    part: Part,
+    sheet: Sheet,
+    words: Words,
     letter: str,
+    part: Part,
     worth: float,
+    room: Room,
     convert: Callable[[str], str],
     explained: set[str] | None,
 ) -> PartView:
-    words, mistakes = question.words, []
+    mistakes = []
     for name, value, _ in part.mistakes if explained is not None else ():
         if explained is not None and name not in explained:
             explained.add(name)
             mistakes.append((name, convert(words.value(value)), convert(words.feedback(name))))
-    statements = [(option, words.option(part, option)) for option in part.options]
-    prompt = words.prompt(part)
+    statements = [(name, text) for name in part.options if (text := words.option(part, name))]
+    prompt, by_hand = words.prompt(part), part.kind is Kind.BY_HAND
     return PartView(
         letter=letter,
         name=part.name,
         points=points_text(worth),
         prompt=convert(prompt),
-        is_long=_is_long(prompt),
+        is_long=_is_long(sheet, prompt, *[text for _, text in statements]),
         form=convert(words.form(part)),
-        options=[(convert(words.value(name)), convert(text)) for name, text in statements if text],
+        options=[(convert(words.value(name)), convert(text)) for name, text in statements],
         short_options=all(len(text) <= _SHORT_OPTION for _, text in statements),
-        rows=part.shape[0] if len(part.shape) == 2 else 1,
-        answer=convert(words.value(part.answer)) if explained is not None else "",
+        rows=part.lines if by_hand else part.shape[0] if len(part.shape) == 2 else 1,
+        by_hand=by_hand,
+        room=room,
+        answer="" if explained is None or by_hand else convert(words.value(part.answer)),
         mistakes=mistakes,
+        titles={name: convert(words.mistake_title(name)) for name, _, _ in mistakes},
     )
 
 
@@ -151,62 +161,61 @@ def pieces_to_break(address: str) -> list[str]:
 
 
 def own_text(sheet: Sheet) -> str:
-    """All that the user wrote, which may be in any script."""
-    return "".join([sheet.title, sheet.instructions, *(sheet.student or ())])
+    """All that the user wrote outside the questions, which may be in any script."""
+    names = sheet.student or ()
+    return "".join([sheet.title, sheet.instructions, sheet.room, sheet.seat, *names])
 
 
-def layout_values(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> dict[str, Any]:
-    paragraphs = re.split(r"\n\s*\n", sheet.instructions)
+def _said(block: str, **values: Any) -> str:
+    return render(_WORDS, values, block)
+
+
+def layout_values(
+    layout: str, sheet: Sheet, convert: Callable[[str], str], solutions: bool
+) -> dict[str, Any]:
+    place = " ".join(_said("place", sheet=sheet).split())
+    time = "" if solutions else _said("time", sheet=sheet)
+    if place or time or sheet.large_print:
+        sheet = _within_reach_of(layout, sheet, place, time)
+    if sheet.large_print:
+        convert = _in_large_print(convert)
+    total = points_text(sum(map(sheet.worth, range(len(sheet.questions)))))
+    questions = question_views(sheet, convert, solutions)
+    summary = _said(
+        "summary",
+        count=len(questions),
+        total=total,
+        time=time,
+        rules=filter(None, dict.fromkeys(q.words.precision for q in sheet.questions)),
+        has_codes=any(question.code for question in questions),
+        solutions=solutions,
+    )
     return {
         "sheet": sheet,
-        "instructions": [text for text in paragraphs if text.strip()],
-        "total": points_text(sum(map(sheet.worth, range(len(sheet.questions))))),
-        "questions": question_views(sheet, convert, solutions),
+        "place": place,
+        "summary": convert(summary),
+        "instructions": [text for text in re.split(r"\n\s*\n", sheet.instructions) if text.strip()],
+        "total": total,
+        "questions": questions,
         "solutions": solutions,
     }
 
 
-def _images(figures: Sequence[Figure], kind: Literal["png", "svg", "pdf"]) -> list[bytes]:
-    if not figures:
-        return []
-    from boostdrill.generator.formats.figure_images import images
+def _within_reach_of(layout: str, sheet: Sheet, place: str, time: str) -> Sheet:
+    """A copied layout may not know of seats, time or large print, which no student may lose."""
+    path = Path(template(layout).filename or "")
+    source = path.read_text("utf-8-sig")
+    if sheet.large_print and "large_print" not in source and ".md" not in path.suffixes:
+        raise InputError(
+            f"{path} has no large print, which a student needs. "
+            f"Copy the layout again with `boostdrill templates {path.stem}`, and repeat your changes."
+        )
+    if re.search(r"<<[^>]*\bsummary\b", source):
+        return sheet
+    return sheet._replace(instructions="\n\n".join(filter(None, [place, time, sheet.instructions])))
 
-    return images(figures, kind)
 
+def _in_large_print(convert: Callable[[str], str]) -> Callable[[str], str]:
+    from boostdrill.generator.formats.large_print import narrowed
 
-def svg_figures(views: Sequence[QuestionView]) -> Callable[[Figure], bytes]:
-    """Draws the views' figures in one batch, and gives each one's SVG."""
-    figures = [figure for view in views for figure in (*view.figures, *view.solution_figures)]
-    drawings = dict(zip(map(id, figures), _images(figures, "svg"), strict=True))
-    return lambda figure: drawings[id(figure)]
-
-
-class FigureFiles:
-    """Gives each figure a path in a folder beside a document, and then draws them in one batch."""
-
-    def __init__(self, document: Path, kind: Literal["png", "pdf"]) -> None:
-        # TeX and Markdown links both stumble over spaces and punctuation in a path.
-        stem = document.stem.replace(".solutions", "-solutions")
-        safe = re.sub("[^A-Za-z0-9_-]", "-", stem)
-        if safe != stem:  # Two documents must never share their figures.
-            safe += f"-{crc32(os.fsencode(stem)):08x}"
-        self._folder = document.with_name(f"{safe}-figures")
-        self._kind = kind
-        self._figures: dict[Path, Figure] = {}
-        self._pictures: dict[Picture, Path] = {}
-
-    def __call__(self, figure: Figure) -> str:
-        name = f"{len(self._figures) + 1}.{self._kind}"
-        self._figures[self._folder / name] = figure
-        return f"{self._folder.name}/{name}"
-
-    def picture(self, picture: Picture) -> str:
-        """The path for an image that a text holds."""
-        name = f"image-{len(self._pictures) + 1}.{picture.kind}"
-        return f"{self._folder.name}/{self._pictures.setdefault(picture, self._folder / name).name}"
-
-    @property
-    def files(self) -> dict[Path, bytes]:
-        drawings = _images(list(self._figures.values()), self._kind)
-        held = {path: picture.data for picture, path in self._pictures.items()}
-        return dict(zip(self._figures, drawings, strict=True)) | held
+    return lambda markdown: convert(narrowed(markdown))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from string import punctuation
 from typing import Literal
@@ -14,28 +15,24 @@ import typst
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.formats import Sheet
-from boostdrill.generator.formats.pages import layout_values, own_text, pieces_to_break, svg_figures
+from boostdrill.generator.formats.figure_files import svg_figures
+from boostdrill.generator.formats.pages import layout_values, own_text, pieces_to_break
 from boostdrill.generator.formats.typst_math import string, text_ems, typst_math
 from boostdrill.generator.words.images import TALLEST_POINTS, WIDEST_POINTS, Picture
 from boostdrill.generator.words.markup import convert
 from boostdrill.generator.words.templating import render
 
-_MOST_TAGGED, _CODE_COLUMNS = 50, 80
 _LAYOUT = "layouts/sheet.typ.j2"
 _TEXT_FONTS, _MATH_FONT = '"New Computer Modern", "Libertinus Serif",', '"New Computer Modern Math"'
 _FIRST_SYMBOL = "\u2000"
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_FORMULA_OR_TEXT = re.compile(r'\$(.+?)\$|#(?:raw\()?"(.*?)"\)?;')
+_FORMULA_OR_TEXT = re.compile(r'\(\$(.+?)\$\.body|#(?:raw\()?"(.*?)"\)?;')
 _BREAKS = re.compile("[+=<>≤≥≈≠−⋅∗]")
 _TALL = re.compile(r"mat\(|display\(|image\.with\(|frac\([^$]*frac\(")
 _BEYOND_LATIN = re.compile("[^\0-\u017f]")
-_SURELY_FITS_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 9, 1.1
-
-
-def _fitted(call: str, ems: float) -> str:
-    """Measuring costs Typst more than typesetting, so it measures only what may be too wide."""
-    return f"#{'centred' if ems < _SURELY_FITS_EMS else 'fitted'}({call});"
+_LINE_EMS, _LARGE_LINE_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 25, 9, 1.1
+_CODE_LETTERS_AN_EM, _CONTINUED = 2, " " * 10
 
 
 def _between_commas(tex: str) -> list[str]:
@@ -62,8 +59,13 @@ class _Typst:
     line_break = "#linebreak();"
     rule = "#line(length: 100%, stroke: 0.4pt)"
 
-    def __init__(self) -> None:
+    def __init__(self, line_ems: int) -> None:
+        self._line_ems = line_ems
         self._ems: dict[str, float] = {}
+
+    def _fitted(self, call: str, ems: float) -> str:
+        """Measuring costs Typst more than typesetting, so it measures only what may be too wide."""
+        return f"#{'centred' if ems < self._line_ems else 'fitted'}({call});"
 
     def text(self, text: str) -> str:
         return f"#{string(text)};".replace("'", "’")
@@ -74,14 +76,15 @@ class _Typst:
     def math(self, tex: str, display: bool) -> str:
         if not display and _PLAIN_NUMBER.fullmatch(tex):
             return self.text(tex.replace("-", "−"))
-        formula, ems = typst_math(tex, display)
+        formula, ems, spelled = typst_math(tex, display)
         self._ems[formula] = ems
+        equation = f"math.equation(${formula}$.body, alt: {string(spelled)}"
         if display:
-            return _fitted(f"$ {formula} $", ems)
-        if ems > _SURELY_FITS_EMS and len(pieces := _between_commas(tex)) > 1:
+            return self._fitted(f"{equation}, block: true)", ems)
+        if ems > self._line_ems and len(pieces := _between_commas(tex)) > 1:
             return ", ".join([self.math(piece, False) for piece in pieces])
         is_short = ems < _UNBROKEN_EMS and _BREAKS.search(formula)
-        return f"#box(${formula}$);" if is_short else f"${formula}$"
+        return f"#box({equation}));" if is_short else f"#{equation});"
 
     def emphasis(self, inner: str, strong: bool) -> str:
         return f"#{'strong' if strong else 'emph'}[{inner}];"
@@ -97,9 +100,11 @@ class _Typst:
 
     def image(self, image: Picture, alt: str) -> str:
         fit = f"calc.min(1, {WIDEST_POINTS}pt / size.width, {TALLEST_POINTS}pt / size.height)"
+        width = f"calc.min(room.width, size.width * {fit} * (text.size / 11pt))"
         return (
-            f'#align(center, context {{ let shown = image.with(bytes({string(_svg(image))}), format: "svg", '
-            f"alt: {string(alt)}); let size = measure(shown()); shown(width: size.width * {fit}) }});"
+            f'#layout(room => {{ let shown = image.with(bytes({string(_svg(image))}), format: "svg", '
+            f"alt: {string(alt)}); let size = measure(shown()); "
+            f"align(center, shown(width: {width})) }});"
         )
 
     def quote(self, inner: str) -> str:
@@ -107,10 +112,10 @@ class _Typst:
 
     def code_block(self, text: str) -> str:
         # Typst breaks a line only at a space, and would run off the page.
+        wrap = partial(textwrap.wrap, width=self._line_ems * _CODE_LETTERS_AN_EM)
         lines = [
-            line[at : at + _CODE_COLUMNS]
+            "\n".join(wrap(line, subsequent_indent=_CONTINUED, break_on_hyphens=False))
             for line in text.split("\n")
-            for at in range(0, len(line) or 1, _CODE_COLUMNS)
         ]
         return f"#pad(left: 1em, raw(block: true, {string(chr(10).join(lines))}))"
 
@@ -122,19 +127,30 @@ class _Typst:
         cells = ", ".join([f"[{cell}]" for row in rows for cell in row])
         columns = zip(*rows, strict=True)
         ems = sum([max(map(self._cell_ems, column)) + _COLUMN_GAP_EMS for column in columns])
-        height = "" if _TALL.search(cells) else ", even: true"
-        return _fitted(f"datatable(({', '.join(alignments)},), {cells}{height})", ems)
+        call = f"datatable(({', '.join(alignments)},), {cells}"
+        if ems >= self._line_ems and self._can_wrap(cells, len(alignments)):
+            return f"#centred({call}));"
+        return self._fitted(call + (")" if _TALL.search(cells) else ", even: true)"), ems)
+
+    def _can_wrap(self, cells: str, columns: int) -> bool:
+        """Whether every word and formula fits the least width that Typst leaves a column."""
+        widths = [
+            self._ems.get(formula) or max(map(text_ems, (formula + text).split(" ")))
+            for formula, text in _FORMULA_OR_TEXT.findall(cells)
+        ]
+        fits = max(widths, default=0) + _COLUMN_GAP_EMS < self._line_ems / columns
+        return fits and "image.with(" not in cells
 
     def _cell_ems(self, cell: str) -> float:
         if "image.with(" in cell:
-            return _SURELY_FITS_EMS
+            return self._line_ems
         pieces = _FORMULA_OR_TEXT.findall(cell)
         return sum([self._ems.get(formula) or text_ems(formula + text) for formula, text in pieces])
 
 
 @lru_cache(maxsize=512)
-def _to_typst(markdown: str) -> str:
-    return convert(markdown, _Typst())
+def _to_typst(markdown: str, line_ems: int) -> str:
+    return convert(markdown, _Typst(line_ems))
 
 
 @cache
@@ -179,7 +195,7 @@ def missing_font(text: str) -> str | None:
     return None
 
 
-def typeset(source: str, *, tagged: bool = False) -> bytes:
+def typeset(source: str) -> bytes:
     if advice := missing_font(source):
         raise InputError(advice)
     # The built-in fonts are quick to load, and give the same bytes on every computer.
@@ -187,7 +203,7 @@ def typeset(source: str, *, tagged: bool = False) -> bytes:
     # Text from a string has no places in a file, so Typst reuses what papers have in common.
     main = f'#eval({string(source)}, mode: "markup")'
     try:
-        pdf = compiler.compile(main.encode(), format="pdf", pdf_tags=tagged)
+        pdf = compiler.compile(main.encode(), format="pdf")
     except typst.TypstError as error:
         raise InputError(f"The layout {_LAYOUT} cannot be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)
@@ -195,13 +211,13 @@ def typeset(source: str, *, tagged: bool = False) -> bytes:
 
 
 def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
-    values = layout_values(sheet, _to_typst, solutions)
-    svg = svg_figures(values["questions"])
+    to_typst = partial(_to_typst, line_ems=_LARGE_LINE_EMS if sheet.large_print else _LINE_EMS)
+    values = layout_values(_LAYOUT, sheet, to_typst, solutions)
+    svg = svg_figures(values["questions"], sheet.large_print)
     values |= {
         "scripts": sorted(set(map(_script, _beyond_built_in_fonts(own_text(sheet))))),
         "string": lambda text: string(" ".join(text.split())),
         "svg": lambda figure: string(svg(figure).decode()),
+        "tagged": True,  # Copied layouts may ask.
     }
-    # Tags serve screen readers, but would nearly treble the size of what is printed in bulk.
-    tagged = sheet.student is None and len(sheet.questions) <= _MOST_TAGGED
-    return {path: typeset(render(_LAYOUT, values | {"tagged": tagged}), tagged=tagged)}
+    return {path: typeset(render(_LAYOUT, values))}

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.words.markup import mathml
+from boostdrill.generator.words.plain_text import spelled
 
 # Typst would print a space beside a word, and would read touching letters as one name.
 _GLUE = "/**/"
@@ -48,6 +49,8 @@ class Formula(NamedTuple):
     """What goes between Typst's dollar signs."""
     ems: float
     """A generous guess at its printed width."""
+    spelled: str
+    """As plain text, for a screen reader."""
 
 
 def string(text: str) -> str:
@@ -60,10 +63,12 @@ def typst_math(tex: str, display: bool = False) -> Formula:
     root = fromstring(_ELLIPSIS.sub("<mo>…</mo>", mathml(tex, display)))
     try:
         if len(root) == 1 and _is_aligned(root[0]):
-            return Formula(" \\ ".join([_aligned(row, _row) for row in root[0]]), _ems(root))
-        return Formula(_row(root), _ems(root))
+            source = " \\ ".join([_aligned(row, _row) for row in root[0]])
+        else:
+            source = _row(root)
     except KeyError as error:
         raise InputError(f"A PDF cannot show the {error} of the formula {tex}") from error
+    return Formula(source, _ems(root), spelled(root).replace("\n", "; "))
 
 
 @lru_cache(maxsize=4096)

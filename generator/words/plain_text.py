@@ -33,7 +33,12 @@ _UNBREAKABLE = "\u00a0"
 
 def plain_math(tex: str) -> str:
     """`\\frac{r \\cdot h}{2}` as `(r ⋅ h)/2`."""
-    text = _linear(fromstring(mathml(tex))).replace(_UNBREAKABLE, " ")
+    return spelled(fromstring(mathml(tex)))
+
+
+def spelled(formula: Element) -> str:
+    """MathML as plain text."""
+    text = _linear(formula).replace(_UNBREAKABLE, " ")
     text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     return _IDLE_SPACE.sub(lambda found: found[0].strip(), text)
 
