@@ -35,6 +35,12 @@ _LINE_EMS, _LARGE_LINE_EMS, _UNBROKEN_EMS, _COLUMN_GAP_EMS = 40, 25, 9, 1.1
 _CODE_LETTERS_AN_EM, _CONTINUED = 2, " " * 10
 
 
+@lru_cache(maxsize=4096)
+def _unprinted(text: str) -> str:
+    """A string for screen readers. Its letters are escaped, since no font need have them."""
+    return _BEYOND_LATIN.sub(lambda letter: f"\\u{{{ord(letter[0]):x}}}", string(text))
+
+
 def _between_commas(tex: str) -> list[str]:
     """A long vector in pieces, since Typst would run off the page rather than break it."""
     pieces = re.sub(r"\\(left|right)(?=[()])", "", tex).split(", ")
@@ -78,7 +84,7 @@ class _Typst:
             return self.text(tex.replace("-", "−"))
         formula, ems, spelled = typst_math(tex, display)
         self._ems[formula] = ems
-        equation = f"math.equation(${formula}$.body, alt: {string(spelled)}"
+        equation = f"math.equation(${formula}$.body, alt: {_unprinted(spelled)}"
         if display:
             return self._fitted(f"{equation}, block: true)", ems)
         if ems > self._line_ems and len(pieces := _between_commas(tex)) > 1:
@@ -103,7 +109,7 @@ class _Typst:
         width = f"calc.min(room.width, size.width * {fit} * (text.size / 11pt))"
         return (
             f'#layout(room => {{ let shown = image.with(bytes({string(_svg(image))}), format: "svg", '
-            f"alt: {string(alt)}); let size = measure(shown()); "
+            f"alt: {_unprinted(alt)}); let size = measure(shown()); "
             f"align(center, shown(width: {width})) }});"
         )
 
