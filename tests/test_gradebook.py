@@ -447,14 +447,6 @@ def test_problem_sets_add_up(sheet):
     assert (row["total"], row["max"], row["q2.beta"]) == ("1", "7", "1")
 
 
-def test_a_student_is_marked_on_the_exam_that_they_sat(key):
-    papers = [step(1) | {"label": f"AGAIN{s}", "student": s, "number": 1} for s in ("007", "010")]
-    rows = [*ANSWERS[:5], ["010", "AGAIN010", "beta", "3/2"], ["007", "AGAIN007", "beta", "3/2"]]
-    mark(key, rows, second_key(key, *papers, title="Quiz"))
-    assert grades(key) == ["", "50", "", "50"]
-    assert "also answered the exam" in issues(key)
-
-
 def test_one_label_cannot_be_two_questions(key):
     second = second_key(key, step() | {"label": "LABEL0", "student": "999"})
     assert "The label LABEL0 is one question in" in mark(key, ANSWERS, second).stderr

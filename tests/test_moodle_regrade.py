@@ -206,7 +206,7 @@ def test_a_quiz_that_draws_on_two_banks_needs_both_keys(tmp_path, text):
         right + attempt("s1", other, answers)[-2:],
         attempt("s2", text, ["3/2", "1/4"]) + attempt("s2", other, ["", ""])[-2:],
     ]
-    assert "could not be marked: 1." in regrade(tmp_path, rows, header=header).stderr
+    assert "has no mark: 1 (" in regrade(tmp_path, rows, header=header).stderr
     assert grades(tmp_path)[0] == ""
     regrade(tmp_path, rows, tmp_path / "other.key.json", "--force", header=header)
     assert grades(tmp_path) == ["100", "50"]
@@ -273,6 +273,6 @@ def test_an_empty_box_is_a_blank_entry(tmp_path, family):
         (tmp_path / f"out/feedback/{name}@example.invalid.html").read_text("utf-8")
         for name in ("one", "all")
     )
-    assert ("<code>(?; " in one) == (family != "risk-curve")
-    assert 'class="blank"' in every
-    assert "(?" not in every
+    assert bool(re.search(r"Your answer: .*>\?<", one)) == (family != "risk-curve")
+    assert 'class="result blank"' in every
+    assert not re.search(r"Your answer: .*>\?<", every)

@@ -7,26 +7,33 @@ from collections.abc import Sequence
 from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
-from boostdrill.answer_keys.gradebook.papers import Entry, question_order
-from boostdrill.answer_keys.gradebook.results import Result
+from boostdrill.answer_keys.gradebook.papers import question_order, subject
+from boostdrill.answer_keys.gradebook.results import Marked, Result
+from boostdrill.answer_keys.policy import Verdict
 
 _BINS = 10
 
 
 class PartStatistics(NamedTuple):
-    column: str
-    family: str
-    mean_share: float
-    """The share of the part's points that students earned: low means difficult."""
+    exam: str
+    example: Marked
+    verdicts: Counter[Verdict]
+    """Of the answers that the grader marked."""
+    slips: int
+    """How many of them follow from one wrong number in the data or the working."""
+    mean_share: float | None
+    """The share of the part's points that students earned; None if all wait for a marker."""
     discrimination: float | None
     """The correlation of the part with the rest of the paper; None if either never varies."""
 
 
 class Misconception(NamedTuple):
+    """One mistake in one family. Another family may mean something else by the same name."""
+
     name: str
     students: int
-    example: Entry
-    """A question of the family in which it was made most often."""
+    places: list[tuple[str, Marked]]
+    """The exam, and one student's answer, for each part in which it was made."""
 
 
 def distribution(results: Sequence[Result]) -> list[int]:
@@ -36,40 +43,48 @@ def distribution(results: Sequence[Result]) -> list[int]:
 
 
 def part_statistics(results: Sequence[Result]) -> list[PartStatistics]:
-    scores: dict[tuple[str, str, str], list[tuple[float, float]]] = defaultdict(list)
+    answers: dict[tuple[str, str, str, str], list[tuple[Marked, float]]] = defaultdict(list)
     for result in results:
         total = result.total
         for part in result.parts:
-            share = part.points / part.most if part.most else 0
-            scores[part.question, part.column, part.entry["family"]].append(
-                (share, round(total - part.points, 3))
-            )
+            rest = round(total - (0 if part.is_dropped else part.points), 3)
+            place = (result.attempt.exam, part.question, subject(part.entry), part.part)
+            answers[place].append((part, rest))
     found = []
-    for question, column, family in sorted(scores, key=lambda part: question_order(part[0])):
-        shares, rests = zip(*scores[question, column, family], strict=True)
+    for place, given in answers.items():
+        marked = [(part, rest) for part, rest in given if not part.is_waiting]
+        shares = [part.points / part.most if part.most else 0 for part, _ in marked]
         try:
-            discrimination = correlation(shares, rests)
+            discrimination = correlation(shares, [rest for _, rest in marked])
         except StatisticsError:
             discrimination = None
-        found.append(PartStatistics(column, family, fmean(shares), discrimination))
-    return found
+        marks = [part.mark for part, _ in given if not part.is_by_hand]
+        verdicts, slips = Counter(m.verdict for m in marks), sum(bool(m.slip) for m in marks)
+        mean = fmean(shares) if shares else None
+        # A part that only some papers have lost still counts.
+        example = min((part for part, _ in given), key=lambda part: part.is_dropped)
+        found.append(PartStatistics(place[0], example, verdicts, slips, mean, discrimination))
+    return sorted(found, key=lambda row: _paper_order((row.exam, row.example)))
 
 
 def misconceptions(results: Sequence[Result]) -> list[Misconception]:
     """The commonest first. A student counts once for each."""
-    holders: dict[str, set[str]] = defaultdict(set)
-    entries: dict[str, list[Entry]] = defaultdict(list)
+    holders: dict[tuple[str, str], set[str]] = defaultdict(set)
+    places: dict[tuple[str, str], dict[tuple[str, str], tuple[str, Marked]]] = defaultdict(dict)
     for result in results:
+        exam = result.attempt.exam
         for part in result.parts:
             if part.mark.mistake:
-                holders[part.mark.mistake].add(result.student)
-                entries[part.mark.mistake].append(part.entry)
-    found = []
-    for name, students in holders.items():
-        family = Counter(entry["family"] for entry in entries[name]).most_common(1)[0][0]
-        found.append(
-            Misconception(
-                name, len(students), next(e for e in entries[name] if e["family"] == family)
-            )
-        )
+                held = part.mark.mistake, subject(part.entry)
+                holders[held].add(result.student)
+                places[held].setdefault((exam, part.column), (exam, part))
+    found = [
+        Misconception(held[0], len(students), sorted(places[held].values(), key=_paper_order))
+        for held, students in holders.items()
+    ]
     return sorted(found, key=lambda misconception: -misconception.students)
+
+
+def _paper_order(place: tuple[str, Marked]) -> tuple[object, ...]:
+    exam, part = place
+    return exam, question_order(part.question), subject(part.entry), part.letter

@@ -6,15 +6,18 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
+from operator import attrgetter
+from pathlib import Path
 
 from boostdrill.answer_keys.gradebook.papers import Remark, question_order
-from boostdrill.answer_keys.gradebook.results import Result
+from boostdrill.answer_keys.gradebook.results import WAITING, Result, sum_of
 from boostdrill.answer_keys.gradebook.students import Person
 from boostdrill.answer_keys.grading import tidy
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _REVIEW_COLUMNS = ("student", "question", "label", "part", "answer", "row", "issue", "file")
+_MAIL_COLUMNS = ("student", "name", "email", "status", "total", "max", "percent", "feedback")
 # Canvas's importer skips a column with one of these in its heading, in these capitals.
 _CANVAS_TOTALS = re.compile("(Current|Final|Override) (Score|Points|Grade)")
 
@@ -34,24 +37,42 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def marks_table(results: Sequence[Result]) -> bytes:
-    questions = {part.column: part.question for result in results for part in result.parts}
+    questions = {part.column: part.question for result in results for part in result.counted}
     columns = sorted(questions, key=lambda column: question_order(questions[column]))
-    notes = ["note"] if any(result.unmarked for result in results) else []
-    rows: list[Sequence[object]] = [["student", "total", "max", *columns, *notes]]
+    columns += ["exam"] if any(result.attempt.exam for result in results) else []
+    columns += ["note"] if any(result.unmarked for result in results) else []
+    rows: list[Sequence[object]] = [["student", "total", "max", *columns]]
     for result in results:
-        points: dict[str, object] = {part.column: part.points for part in result.parts}
-        points |= {"total": result.total, "note": "incomplete" if result.unmarked else ""}
-        total, *rest = (
-            "" if result.is_absent or not result.parts else points.get(c, "")
-            for c in ("total", *columns, *notes)
-        )
-        rows.append([result.student, total, result.most, *rest])
+        cells: dict[str, object] = {p.column: p.points for p in result.counted if not p.is_waiting}
+        cells |= {"exam": result.attempt.exam, "note": "incomplete" if result.unmarked else ""}
+        rest = ("" if result.is_absent else cells.get(column, "") for column in columns)
+        is_waiting = any(remark.issue == WAITING for remark in result.unmarked)
+        has_total = result.counted and not (result.is_absent or is_waiting)
+        rows.append([result.student, result.total if has_total else "", result.most, *rest])
     return csv_bytes(rows)
 
 
-def review_table(remarks: Iterable[Remark]) -> bytes:
-    rows = ([getattr(remark, column) for column in _REVIEW_COLUMNS] for remark in remarks)
-    return csv_bytes([_REVIEW_COLUMNS, *rows])
+def review_table(remarks: Iterable[Remark], names: Mapping[str, str]) -> bytes:
+    rows = ([*attrgetter(*_REVIEW_COLUMNS)(r), names.get(r.student, "")] for r in remarks)
+    return csv_bytes([(*_REVIEW_COLUMNS, "name"), *rows])
+
+
+def mail_merge_table(pages: Mapping[Path, Result], people: Mapping[str, Person]) -> bytes:
+    """A row for each feedback page."""
+    numbers = sorted({p.question for r in pages.values() for p in r.counted}, key=question_order)
+    rows: list[Sequence[object]] = [[*_MAIL_COLUMNS, *(f"q{number}" for number in numbers)]]
+    for path, result in pages.items():
+        name, identity = people[result.student]
+        total, percent = result.total, tidy(round(100 * result.share, 1))
+        marks = [total, result.most, percent] if result.has_grade else ["", result.most, ""]
+        by_question = (
+            sum_of(part.points for part in parts) if parts and result.has_grade else ""
+            for parts in ([p for p in result.counted if p.question == n] for n in numbers)
+        )
+        status = "final" if result.has_grade else "incomplete"
+        who = [result.student, name, identity.email]
+        rows.append([*who, status, *marks, f"{path.parent.name}/{path.name}", *by_question])
+    return csv_bytes(rows)
 
 
 class GradeFiles:

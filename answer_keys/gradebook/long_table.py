@@ -17,6 +17,7 @@ from boostdrill.answer_keys.gradebook.papers import (
     Key,
     Remark,
     is_in_bank,
+    subject,
 )
 from boostdrill.answer_keys.gradebook.students import Roll, Table, cell_at, column_names
 from boostdrill.answer_keys.grading import name_of_part
@@ -129,11 +130,11 @@ class _Answers:
             cause = f"the answer could be {answer} or {answer},{rest}; put it in one cell, or put words in the next"
             return self._leave(remark._replace(part=part), cause)
         if written and owner and self._roll.listed(written) != owner:
-            issue = f"this question was printed for {owner}; marked for {student}"
+            issue = f"another paper: this question was printed for {owner}; marked for {student}"
             self._remarks.append(remark._replace(issue=issue, student=written))
         given = parts.setdefault(part, [])
         if cell.text and given:
-            issue = f"repeats the part of row {given[0].row} in {given[0].file}"
+            issue = f"repeated: it repeats the part of row {given[0].row} in {given[0].file}"
             self._remarks.append(remark._replace(issue=issue))
         if cell.text and not (given and given[-1].text == cell.text):
             given.append(cell)
@@ -157,7 +158,7 @@ class _Answers:
     def attempts(self) -> list[Attempt]:
         chosen = {student: self._chosen(student) for student in self._cells}
         return [
-            *(a for student, labels in chosen.items() for a in self._attempts(student, labels)),
+            *(a for s, papers in chosen.items() for p in papers for a in self._attempts(s, p)),
             *(
                 Attempt(student, {}, unmarked=tuple(unmarked))
                 for student, unmarked in self._unmarked.items()
@@ -165,31 +166,32 @@ class _Answers:
             ),
         ]
 
-    def _chosen(self, student: str) -> dict[str, str]:
-        """The label of each of a student's questions, by its number."""
-        key, sat, chosen = self._key, self._cells[student], dict[str, str]()
-        labels = sorted(sat, key=lambda x: not (is_in_bank(key.entries[x]) or any(sat[x].values())))
-        sitting = key.sitting(key.entries[labels[0]])
-        for label in labels:
+    def _chosen(self, student: str) -> list[dict[str, str]]:
+        """For each sitting of a student, the label of each of their questions by its number."""
+        key, sat, papers = self._key, self._cells[student], defaultdict[str, dict[str, str]](dict)
+        answered = [x for x in sat if is_in_bank(key.entries[x]) or any(sat[x].values())]
+        first = key.entries[(answered or [*sat])[0]]
+        for label in answered or [first["label"].upper()]:
             entry, number = key.entries[label], ""
-            if key.sitting(entry) != sitting:
-                cause = f"this student also answered {sitting}; mark the two with two commands"
-            elif chosen.setdefault(number := self._number(entry, chosen), label) != label:
+            if key.sitting(entry) == key.sitting(first) or (key.exam(entry) and key.exam(first)):
+                chosen = papers[key.exam(entry)]
+                if chosen.setdefault(number := self._number(entry, chosen), label) == label:
+                    continue
                 cause = f"question {number} of this student is {chosen[number]}"
             else:
-                continue
+                cause = f"this student also answered {key.sitting(first)}; mark the two with two commands"
             for part, cells in sat[label].items():
                 for cell in cells:
                     self._leave(Remark("", student, number, label, part, *cell), cause)
-        return chosen
+        return [papers[exam] for exam in ("", *key.exams.values()) if exam in papers]
 
     def _number(self, entry: Entry, earlier: dict[str, str]) -> str:
         """A bank has no order, so its questions are numbered as the class meets each family."""
         if not is_in_bank(entry):
             return self._key.number(entry)
-        repeat = sum(self._key.entries[x]["family"] == entry["family"] for x in earlier.values())
+        repeat = sum(subject(self._key.entries[x]) == subject(entry) for x in earlier.values())
         numbers = self._bank_numbers
-        number = numbers.setdefault((entry["family"], repeat), str(len(numbers) + 1))
+        number = numbers.setdefault((subject(entry), repeat), str(len(numbers) + 1))
         self._bank_paper.setdefault(number, Answered(entry, {}))
         return number
 
@@ -200,6 +202,7 @@ class _Answers:
         count = max((len(cells) for x in labels.values() for cells in sat[x].values()), default=0)
         # An entry sheet has rows for everyone, so rows alone do not show that a student came.
         is_made = bool(count or self._unmarked.get(student)) or is_in_bank(met)
+        stand_ins = frozenset(paper.keys() - labels.keys() if is_in_bank(met) else ())
         for turn in range(max(count, 1)):
             questions = paper | {
                 number: Answered(
@@ -209,7 +212,7 @@ class _Answers:
                 for number, label in labels.items()
             }
             unmarked = (*self._unmarked.get(student, ()), *self._perhaps_theirs(questions))
-            yield Attempt(student, questions, is_made, unmarked)
+            yield Attempt(student, questions, is_made, unmarked, stand_ins=stand_ins)
 
     def _perhaps_theirs(self, questions: dict[str, Answered]) -> Iterator[Remark]:
         """Answers of no known student that would fill a blank on this paper."""

@@ -52,7 +52,10 @@ def read_moodle_download(
     attempts = [attempt for tries in download.tries() if (attempt := download.attempt(tries))]
     # Where a student's variant is unknown, another's stands in for its points.
     quiz = {n: Answered(q.entry, {}) for a in attempts[::-1] for n, q in a.questions.items()}
-    return [attempt._replace(questions=quiz | attempt.questions) for attempt in attempts]
+    return [
+        a._replace(questions=quiz | a.questions, stand_ins=frozenset(quiz.keys() - a.questions))
+        for a in attempts
+    ]
 
 
 class _Download:

@@ -1,4 +1,4 @@
-"""Points that the instructor sets by hand, in rows that name a question by number or label."""
+"""Points that the instructor sets by hand, for one student or for everyone who sat."""
 
 from __future__ import annotations
 
@@ -6,50 +6,114 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.files.tables import read_rows, table_name
-from boostdrill.answer_keys.gradebook.papers import Remark
-from boostdrill.answer_keys.gradebook.responses import MOST_ROWS
-from boostdrill.answer_keys.gradebook.results import Marked, Result
-from boostdrill.answer_keys.gradebook.review import GROUPED_NUMBER
-from boostdrill.answer_keys.gradebook.students import Roll, column_names
-from boostdrill.answer_keys.grading import name_of_part, tidy
+from boostdrill.answer_keys.gradebook.papers import Attempt, Cell, Remark
+from boostdrill.answer_keys.gradebook.responses import MOST_ROWS, Responses
+from boostdrill.answer_keys.gradebook.results import GROUPED_NUMBER, Result, read_points
+from boostdrill.answer_keys.gradebook.students import column_names
+from boostdrill.answer_keys.gradebook.targets import Target
+from boostdrill.answer_keys.grading import tidy
 
 COLUMNS = ("student", "question", "part", "points", "note")
+EVERYONE = ""
 
-_POINTS = re.compile(r"\d*[.,]?\d+(e[-+]?\d+)?", re.I)
+_WORDS_FOR_EVERYONE = ("everyone", "all", "*")
+_AT_LEAST = re.compile(r"at least\s*", re.I)
 
 
-def apply_overrides(
-    path: Path, encoding: str | None, roll: Roll, results: Sequence[Result], remarks: list[Remark]
-) -> int:
-    """Returns how many parts were set."""
+class Override(NamedTuple):
+    target: Target
+    points: Cell
+    """A number, `at least` and a number, or `full`."""
+    note: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.points.file}, row {self.points.row}"
+
+    def applied(self, result: Result, remarks: list[Remark]) -> Result:
+        """The parts of a whole question share its points by their worth."""
+        meant = self.target.parts(result.attempt)
+        parts = {i: p for i, p in enumerate(result.parts) if (p.question, p.part) in meant}
+        if not parts:
+            return result
+        written = _AT_LEAST.sub("", self.points.text, count=1)
+        most = tidy(sum(part.most for part in parts.values()))
+        with at(self.place):
+            points = most if written.lower() == "full" else read_points(written, most)
+        if "," in written and GROUPED_NUMBER.fullmatch(written):
+            issue = f"thousands or decimals: the points were read as {points:g}"
+            remarks.append(
+                parts[min(parts)]._replace(cell=self.points).remark(issue, result.student)
+            )
+        if written != self.points.text and points < most:
+            # A marker's points may yet be more.
+            is_waiting = any(part.is_waiting for part in parts.values())
+            if is_waiting or sum(part.points for part in parts.values()) >= points:
+                return result
+        changed = [*result.parts]
+        for index, part in parts.items():
+            share = tidy(points * part.most / most) if most else 0
+            changed[index] = part._replace(points=share, override=self.note, is_waiting=False)
+        return result._replace(parts=changed)
+
+
+def read_overrides(
+    path: Path, encoding: str | None, responses: Responses
+) -> tuple[dict[str, list[Override]], list[str]]:
+    """Each student's rows and those of `EVERYONE`, and a message about each of the latter."""
+    found, messages = defaultdict[str, list[Override]](list), list[str]()
     if not (rows := read_rows(path, MOST_ROWS, encoding)):
-        return 0
+        return found, messages
     first = next((r for r in rows if {"student", "part", "points"} <= set(column_names(r))), None)
     if first is None:
         raise InputError(f"{table_name(path)} needs a header row with {', '.join(COLUMNS)}.")
     header = column_names(first)
-    by_student = {result.student: result for result in results}
-    body = [row for row in rows if row.number > first.number and column_names(row) != header]
-    for row in body:
+    everyones = [attempt for made in responses.attempts.values() for attempt in made]
+    taken = set[tuple[str, ...]]()
+    for row in (r for r in rows if r.number > first.number and column_names(r) != header):
         with at(f"{path}, row {row.number}"):
             fields = _fields(header, row.cells)
-            if (student := roll.find(fields["student"])) not in by_student:
-                raise InputError(f"There is no student {fields['student']!r}.")
-            part = _override(by_student[student].parts, fields)
-        if "," in fields["points"] and GROUPED_NUMBER.fullmatch(fields["points"]):
-            issue = f"thousands or decimals: the points were read as {part.points:g}"
-            about = (part.question, part.entry["label"], part.part, fields["points"])
-            remarks.append(Remark(issue, student, *about, row.number, str(path)))
-    return len(body)
+            target = Target.of(fields["question"] or fields["label"], fields["part"])
+            if (student := responses.roll.find(fields["student"])) in responses.attempts:
+                attempts = responses.attempts[student]
+                _check_own(target, attempts)
+            elif fields["student"].lower() in _WORDS_FOR_EVERYONE:
+                student, attempts = EVERYONE, everyones
+                what = target.check(attempts)
+                messages.append(f"For {what}, everyone who sat gets {fields['points']} points.")
+            else:
+                raise InputError(
+                    f"There is no student {fields['student']!r}. For all who sat, write everyone."
+                )
+            parts = {(student, a.student, a.exam, *p) for a in attempts for p in target.parts(a)}
+            if parts & taken:
+                raise InputError("An earlier row sets this part too.")
+            taken |= parts
+        points = Cell(fields["points"], row.number, str(path))
+        found[student].append(Override(target, points, fields["note"]))
+    return found, messages
 
 
-def _fields(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+def _check_own(target: Target, attempts: Sequence[Attempt]) -> None:
+    if len(sat := [*dict.fromkeys(a.exam for a in attempts if target.questions(a))]) > 1:
+        raise InputError(
+            f"This student sat {' and '.join(sat)}. "
+            f"Say which you mean, as in {sat[0]}:{target.question}."
+        )
+    if not sat:
+        raise InputError(f"This student has no question {target.question!r}.")
+    target.check(attempts)
+
+
+def _fields(header: Sequence[str], cells: Sequence[str]) -> Mapping[str, str]:
     """People type this file, and leave the quotation marks off what holds a comma."""
     fields = defaultdict(str, zip(header, cells, strict=False))
-    whole, *after = cells[header.index("points") :] or [""]
+    written, *after = cells[header.index("points") :] or [""]
+    whole = _AT_LEAST.sub("", written)
     is_free_text = header[header.index("points") + 1 :][:1] in ([], ["note"])
     if is_free_text and after and whole.isdigit() and after[0].isdigit():
         raise InputError(
@@ -59,29 +123,3 @@ def _fields(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     if header[-1] == "note":
         fields["note"] = ", ".join(filter(None, cells[len(header) - 1 :]))
     return fields
-
-
-def _override(parts: list[Marked], fields: Mapping[str, str]) -> Marked:
-    wanted = (fields["question"] or fields["label"]).upper().removesuffix(".0")
-    found = {
-        part.part: index
-        for index, part in enumerate(parts)
-        if wanted in (part.question.upper(), f"Q{part.question.upper()}", part.entry["label"])
-    }
-    if not found:
-        raise InputError(f"This student has no question {wanted!r}.")
-    index = found[name_of_part(list(found), fields["part"])]
-    written, most = fields["points"], parts[index].most
-    if (
-        not _POINTS.fullmatch(written)
-        or (points := float(written.replace(",", "."))) > most + 0.005
-    ):
-        raise InputError(f"points must be a number from 0 to {most:g}, not {written!r}.")
-    if GROUPED_NUMBER.fullmatch(written) and 1000 * points <= most:
-        raise InputError(
-            f"The points could be {points:g} or {1000 * points:g}. Write one of these."
-        )
-    if parts[index].override is not None:
-        raise InputError("An earlier row sets this part too.")
-    parts[index] = parts[index]._replace(points=tidy(min(points, most)), override=fields["note"])
-    return parts[index]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.parts import Kind
 
 Entry: TypeAlias = Mapping[str, Any]
 
@@ -41,6 +42,11 @@ class Remark(NamedTuple):
     row: int | str = ""
     file: str = ""
 
+    @property
+    def kind(self) -> str:
+        """The words before the colon."""
+        return self.issue.partition(":")[0]
+
 
 class MoodleGrade(NamedTuple):
     """Both are shares of the quiz's maximum."""
@@ -60,6 +66,10 @@ class Attempt(NamedTuple):
     started: datetime | None = None
     moodle_grade: MoodleGrade | None = None
     tries: int = 1
+    stand_ins: frozenset[str] = frozenset()
+    """Questions whose variant is unknown, so that another student's stands in for its points."""
+    exam: str = ""
+    """Which exam this is a paper of, where there are several."""
 
 
 def question_order(number: str) -> list[str]:
@@ -68,9 +78,13 @@ def question_order(number: str) -> list[str]:
 
 
 class Key:
-    """One or more key files. Sets add up to one paper, and banks to one bank; exams stay apart."""
+    """One or more key files. Sets add up to one paper, and banks to one bank.
+
+    Exams are sittings of one exam, such as a midterm and its make-up, in the order of their keys.
+    """
 
     def __init__(self, keys: Mapping[Path, Mapping[str, Any]]) -> None:
+        self._files = keys
         self.entries: dict[str, Entry] = {}
         self.students: dict[str, Mapping[str, Any]] = {}
         self._paths: dict[str, Path] = {}
@@ -81,12 +95,21 @@ class Key:
                 self.students.setdefault(student["id"], student)
             for entry in key["questions"]:
                 self._add(entry, path)
-        titles = {key.get("title") or _name_of(path) for path, key in keys.items()}
+        exams = [*dict.fromkeys(self.path(e) for e in self.entries.values() if _owner(e))]
+        names = [*map(_name_of, exams)]
+        if len({name.casefold() for name in names}) < len(names):
+            names = [*map(str, exams)]
+        self.exams = dict(zip(exams, names, strict=True)) if len(exams) > 1 else {}
+        """Their names, if there are several."""
+        # A make-up leaves the name of the grade item as it was.
+        titles = {k.get("title") or _name_of(p) for p, k in keys.items() if p not in exams[1:]}
         self.title = " + ".join(sorted(titles))
         # Canvas takes two columns with one heading for one assignment, and file names repeat.
-        untitled = [key["questions"][:1] for key in keys.values() if not key.get("title")]
-        labels = sorted(entry["label"] for first in untitled for entry in first)
+        firsts = {p: entry["label"] for p, key in keys.items() for entry in key["questions"][:1]}
+        labels = sorted(firsts[p] for p in firsts if not (keys[p].get("title") or p in exams[1:]))
         self.grade_item = " ".join([self.title, *labels[:1]])
+        self.first_labels = [*firsts.values()]
+        """They tell these keys from others, wherever the files are."""
 
     def _add(self, entry: Entry, path: Path) -> None:
         label = entry["label"].upper()
@@ -101,11 +124,21 @@ class Key:
         if entry.get("student"):
             self.students.setdefault(entry["student"], {})
         paper = self._papers[self.sitting(entry), _owner(entry)]
-        self._numbers[label] = str(entry.get("number") or len(paper) + 1)
+        self._numbers[label] = str((_owner(entry) and entry.get("number")) or len(paper) + 1)
         paper.setdefault(self._numbers[label], entry)
 
     def path(self, entry: Entry) -> Path:
         return self._paths[entry["label"].upper()]
+
+    def title_of(self, entry: Entry) -> str:
+        """What stood on the paper with this question."""
+        return (self.exam(entry) and self._files[self.path(entry)].get("title")) or self.title
+
+    def has_figures(self, entry: Entry) -> bool:
+        return bool(self._files[self.path(entry)].get("written", {}).get("figures"))
+
+    def exam(self, entry: Entry) -> str:
+        return self.exams.get(self.path(entry), "")
 
     def number(self, entry: Entry) -> str:
         """A question's place on its paper."""
@@ -126,6 +159,16 @@ class Key:
 
 def is_in_bank(entry: Entry) -> bool:
     return "gaps" in entry
+
+
+def is_by_hand(part: Mapping[str, Any]) -> bool:
+    """Whether a marker gives this part of an entry its points."""
+    return part.get("kind") == Kind.BY_HAND
+
+
+def subject(entry: Entry) -> str:
+    """What a question is about: its family, or the title of the instructor's own."""
+    return str(entry["own"]["title"] if "own" in entry else entry["family"])
 
 
 def _owner(entry: Entry) -> str:

@@ -11,8 +11,9 @@ from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.files.tables import read_rows, table_name
 from boostdrill.answer_keys.gradebook.long_table import COLUMNS, read_long_tables
 from boostdrill.answer_keys.gradebook.moodle_download import is_moodle_header, read_moodle_download
-from boostdrill.answer_keys.gradebook.papers import Attempt, Key, Remark
+from boostdrill.answer_keys.gradebook.papers import Attempt, Key, Remark, subject
 from boostdrill.answer_keys.gradebook.students import Roll, Table, column_names
+from boostdrill.answer_keys.gradebook.worksheet import is_worksheet
 
 MOST_ROWS = 500_000
 
@@ -23,6 +24,8 @@ class Responses(NamedTuple):
     roll: Roll
     remarks: list[Remark]
     messages: list[str]
+    worksheets: list[Table]
+    """Moodle's lists of an assignment's participants, which hold no answers."""
 
     @property
     def has_answers(self) -> bool:
@@ -34,6 +37,9 @@ def read_responses(
     paths: Sequence[Path], key: Key, id_column: str | None, encoding: str | None
 ) -> Responses:
     tables = [_table(path, id_column, encoding) for path in paths]
+    worksheets = [table for table in tables if is_worksheet(table.header, table.rows)]
+    if not (tables := [table for table in tables if table not in worksheets]):
+        raise InputError(f"{paths[0]} is a grading worksheet. Name the responses too.")
     roll, remarks = Roll(key, tables), list[Remark]()
     long_tables = [table for table in tables if not table.is_moodle]
     sources = [read_long_tables(long_tables, key, roll, remarks)]
@@ -43,7 +49,7 @@ def read_responses(
                 sources.append(read_moodle_download(table, key, roll, remarks))
     attempts = _by_student(sources, key, remarks)
     messages = [table.about_ids() for table in tables]
-    return Responses(attempts, roll, [*remarks, *roll.settle()], messages)
+    return Responses(attempts, roll, [*remarks, *roll.settle()], messages, worksheets)
 
 
 def _table(path: Path, id_column: str | None, encoding: str | None) -> Table:
@@ -59,9 +65,12 @@ def _table(path: Path, id_column: str | None, encoding: str | None) -> Table:
                 if repeated := [name for name in ("student", *COLUMNS) if header.count(name) > 1]:
                     raise InputError(f"Row {row.number} has the column {repeated[0]} twice.")
                 return table
+    if rows and is_worksheet(column_names(rows[0]), rows[1:]):
+        return Table(path, rows[0], rows[1:], None, is_moodle=True)
     raise InputError(
         f"{table_name(path)} has no header row with the columns {', '.join(COLUMNS)}, "
-        "and is not a Moodle Responses download in English, German, French or Spanish."
+        "and is not a Moodle Responses download or grading worksheet in English, German, French "
+        "or Spanish."
     )
 
 
@@ -97,13 +106,20 @@ def _by_student(
         elif len(made) > 1 and any(a.started or a.moodle_grade for a in made):
             issue = "the start times cannot be read, so attempts count in the order of the rows"
             remarks.append(Remark(issue, student))
-    return {s: made or [blank.get(s, Attempt(s, {}, False))] for s, made in attempts.items()}
+    return {
+        s: [_with_exam(a, key) for a in made or [blank.get(s, Attempt(s, {}, False))]]
+        for s, made in attempts.items()
+    }
+
+
+def _with_exam(attempt: Attempt, key: Key) -> Attempt:
+    return attempt._replace(exam=next((key.exam(e) for e, _ in attempt.questions.values()), ""))
 
 
 def _quiz(attempts: Sequence[Attempt], key: Key) -> set[tuple[str, ...]]:
     """Two downloads of one quiz are as long, and draw on some family of the same key."""
     return {
-        (str(len(attempt.questions)), str(key.path(entry)), entry["family"])
+        (str(len(attempt.questions)), str(key.path(entry)), subject(entry))
         for attempt in attempts
         for entry, _ in attempt.questions.values()
     }

@@ -1,24 +1,35 @@
-"""Mark each student's attempts, and keep the one that counts."""
+"""Mark a student's attempts, and keep the one that counts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.gradebook.papers import (
-    Answered,
     Attempt,
     Cell,
     Entry,
     Remark,
+    is_by_hand,
+    is_in_bank,
     question_order,
 )
-from boostdrill.answer_keys.gradebook.responses import Responses
 from boostdrill.answer_keys.grading import Grade, tidy
 from boostdrill.answer_keys.marking import Mark
+from boostdrill.answer_keys.parts import LETTERS
 from boostdrill.answer_keys.policy import Verdict
 
 Grader: TypeAlias = Callable[[Entry, Mapping[str, str]], Grade]
+
+GROUPED_NUMBER = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
+"""The mark in it could be one of thousands or of decimals."""
+
+WAITING = "not marked: this part is marked by hand, and has no points yet"
+
+_POINTS = re.compile(r"\d*[.,]?\d+(e[-+]?\d+)?", re.I)
+_WORDS = re.compile(r"[^\W\d_]{2}|^\D*$")
 
 
 class Marked(NamedTuple):
@@ -31,12 +42,26 @@ class Marked(NamedTuple):
     mark: Mark
     points: float
     most: float
+    earned: float
+    """The points before any override."""
     override: str | None = None
     """The instructor's note, where the points were set by hand."""
+    is_by_hand: bool = False
+    """The key has no answer to it, so its points come from a marker."""
+    is_waiting: bool = False
+    """It has none yet."""
+    is_dropped: bool = False
 
     @property
     def typed(self) -> str:
         return self.cell.text
+
+    @property
+    def letter(self) -> str:
+        return LETTERS[[part["name"] for part in self.entry["parts"]].index(self.part)]
+
+    def remark(self, issue: str, student: str) -> Remark:
+        return Remark(issue, student, self.question, self.entry["label"], self.part, *self.cell)
 
     @property
     def column(self) -> str:
@@ -51,15 +76,19 @@ class Result(NamedTuple):
 
     @property
     def is_absent(self) -> bool:
-        return not self.attempt.is_made and all(part.override is None for part in self.parts)
+        return not self.attempt.is_made
+
+    @property
+    def counted(self) -> list[Marked]:
+        return [part for part in self.parts if not part.is_dropped]
 
     @property
     def total(self) -> float:
-        return tidy(round(sum(part.points for part in self.parts), 4))
+        return sum_of(part.points for part in self.counted)
 
     @property
     def most(self) -> float:
-        return tidy(round(sum(part.most for part in self.parts), 4))
+        return sum_of(part.most for part in self.counted)
 
     @property
     def share(self) -> float:
@@ -70,15 +99,18 @@ class Result(NamedTuple):
         """The answers that could not be marked, and whose points were not set by hand either."""
         if self.is_absent:
             return []
-        return [remark for remark in self.attempt.unmarked if not self._is_set_by_hand(remark)]
+        return [
+            *(remark for remark in self.attempt.unmarked if not self._is_settled(remark)),
+            *(part.remark(WAITING, self.student) for part in self.counted if part.is_waiting),
+        ]
 
     @property
     def has_grade(self) -> bool:
-        return bool(self.parts) and not self.is_absent and not self.unmarked
+        return bool(self.counted) and not self.is_absent and not self.unmarked
 
-    def _is_set_by_hand(self, remark: Remark) -> bool:
+    def _is_settled(self, remark: Remark) -> bool:
         meant = [
-            part.override is not None
+            part.override is not None or part.is_dropped
             for part in self.parts
             if remark.part in ("", part.part)
             and (remark.question or remark.label.upper()) in (part.question, part.entry["label"])
@@ -86,39 +118,61 @@ class Result(NamedTuple):
         return bool(meant) and all(meant)
 
 
-def mark_class(
-    responses: Responses, grader: Grader, counts: str, remarks: list[Remark]
-) -> Iterator[Result]:
-    """Every student of the rosters or the responses. `counts` is best, first or last."""
-    for student, attempts in responses.attempts.items():
-        name = responses.roll.people[student].name
-        tried = [Result(student, name, _marked(a.questions, grader), a) for a in attempts]
-        if len(tried) > 1:
-            totals = ", ".join(f"{attempt.total:g}" for attempt in tried)
-            remarks.append(
-                Remark(f"{len(tried)} attempts ({totals}); the {counts} counts", student)
-            )
-        yield _best(tried) if counts == "best" else tried[0 if counts == "first" else -1]
+def sum_of(points: Iterable[float]) -> float:
+    return tidy(round(sum(points), 4))
 
 
-def _best(tried: list[Result]) -> Result:
-    """Any attempt with an unmarked answer might be the best, and Moodle's best may be another."""
-    best, attempts = max(tried, key=lambda result: result.share), [r.attempt for r in tried]
-    unmarked = tuple(dict.fromkeys(remark for a in attempts for remark in a.unmarked))
-    moodle_grade = max((a.moodle_grade for a in attempts if a.moodle_grade), default=None)
-    attempt = best.attempt._replace(unmarked=unmarked, moodle_grade=moodle_grade)
-    return best._replace(attempt=attempt)
-
-
-def _marked(questions: Mapping[str, Answered], grader: Grader) -> list[Marked]:
-    parts = []
-    for number in sorted(questions, key=question_order):
-        entry, cells = questions[number]
-        marks = (
-            grader(entry, {name: cell.text for name, cell in cells.items()}).parts if cells else {}
+def read_points(written: str, most: float) -> float:
+    if (
+        not _POINTS.fullmatch(written)
+        or (points := float(written.replace(",", "."))) > most + 0.005
+    ):
+        raise InputError(f"points must be a number from 0 to {most:g}, not {written!r}.")
+    if GROUPED_NUMBER.fullmatch(written) and 1000 * points <= most:
+        raise InputError(
+            f"The points could be {points:g} or {1000 * points:g}. Write one of these."
         )
-        for part in entry["parts"]:
-            name, most = part["name"], part["points"]
+    return tidy(min(points, most))
+
+
+def marked_parts(attempt: Attempt, grader: Grader) -> list[Marked]:
+    parts = []
+    for number in sorted(attempt.questions, key=question_order):
+        entry, cells = attempt.questions[number]
+        by_hand = {part["name"] for part in entry["parts"] if is_by_hand(part)}
+        answers = {name: cell.text for name, cell in cells.items() if name not in by_hand}
+        marks = grader(entry, answers).parts if answers else {}
+        for stored in entry["parts"]:
+            name, most = stored["name"], stored["points"]
             mark, cell = marks.get(name, Mark(Verdict.BLANK)), cells.get(name, Cell())
-            parts.append(Marked(number, entry, name, cell, mark, mark.points, most))
+            points = mark.points
+            part = Marked(number, entry, name, cell, mark, points, most, points)
+            parts.append(_by_hand(part) if name in by_hand else part)
     return parts
+
+
+def _by_hand(part: Marked) -> Marked:
+    """A marker writes the points in the answer's cell. Words there are the student's answer."""
+    if _WORDS.search(part.typed) or is_in_bank(part.entry):
+        return part._replace(is_by_hand=True, is_waiting=True)
+    with at(f"{part.cell.file}, row {part.cell.row} ({part.part} is marked by hand)"):
+        points = read_points(part.typed, part.most)
+    cell = part.cell._replace(text="")
+    return part._replace(is_by_hand=True, points=points, earned=points, cell=cell)
+
+
+def counting(tried: Sequence[Result], counts: str) -> Result:
+    """The best, first or last."""
+    if counts != "best" or len(tried) == 1:
+        return tried[0 if counts == "first" else -1]
+    best = max(tried, key=lambda result: result.share)
+    # Any attempt with an unmarked answer might be the best, and Moodle's best may be another.
+    unmarked = dict[Remark, None]()
+    for attempt, others in ((result.attempt, result.unmarked) for result in tried):
+        if attempt.exam == best.attempt.exam:
+            unmarked |= dict.fromkeys(attempt.unmarked)
+        else:  # Its question numbers mean other questions here.
+            unmarked |= dict.fromkeys(remark._replace(question="") for remark in others)
+    moodle_grade = max(filter(None, (r.attempt.moodle_grade for r in tried)), default=None)
+    attempt = best.attempt._replace(unmarked=tuple(unmarked), moodle_grade=moodle_grade)
+    return best._replace(attempt=attempt)

@@ -8,11 +8,8 @@ from itertools import groupby
 from statistics import fmean
 
 from boostdrill.answer_keys.gradebook.papers import Remark
-from boostdrill.answer_keys.gradebook.results import Marked, Result
+from boostdrill.answer_keys.gradebook.results import GROUPED_NUMBER, WAITING, Marked, Result
 from boostdrill.answer_keys.policy import Verdict
-
-GROUPED_NUMBER = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
-"""The mark in it could be one of thousands or of decimals."""
 
 # Days since 1900 for the years 2000 to 2099, which is what a spreadsheet makes of `1/6`.
 _DATE_SERIALS = range(36_526, 73_051)
@@ -23,14 +20,14 @@ def to_review(results: Iterable[Result]) -> Iterator[Remark]:
         if result.is_absent:
             yield Remark("absent: no answers", result.student)
         elif unmarked := result.unmarked:
-            cause = unmarked[0].issue.removeprefix("not marked: ")
-            yield unmarked[0]._replace(issue=f"no grade: {cause}", student=result.student)
+            for remark in unmarked[:1] + [r for r in unmarked[1:] if r.issue == WAITING]:
+                cause = remark.issue.removeprefix("not marked: ")
+                yield remark._replace(issue=f"no grade: {cause}", student=result.student)
         else:
             yield from (Remark(issue, result.student) for issue in _against_moodle(result))
-        for part in result.parts:
-            if part.override is None and (issue := _doubt(part)):
-                label = part.entry["label"]
-                yield Remark(issue, result.student, part.question, label, part.part, *part.cell)
+        for part in result.counted:
+            if part.override is None and not part.is_by_hand and (issue := _doubt(part)):
+                yield part.remark(issue, result.student)
 
 
 def _against_moodle(result: Result) -> Iterator[str]:
@@ -70,6 +67,12 @@ def _doubt(part: Marked) -> str | None:
             return f"thousands or decimals: read as {part.mark.read_as}, and marked {verdict}"
     if verdict is Verdict.IMPRECISE:
         return "imprecise: close, but rounded too far or too early"
+    if part.mark.slip and part.points:
+        place, used = part.mark.slip
+        return (
+            f"points after a slip: marked {verdict}, as it follows from {used} "
+            f"in place of {place.value} in {place.name}"
+        )
     is_serial = re.fullmatch(r"[0-9]{5}", part.typed) and int(part.typed) in _DATE_SERIALS
     if is_serial and verdict is Verdict.WRONG:
         return "perhaps a date: a spreadsheet may have turned a fraction into this number"

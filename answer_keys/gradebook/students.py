@@ -148,7 +148,7 @@ class Roll:
                     "may be two students. Correct one, or name another column with --id-column."
                 )
         if old.name and new.name and plain(old.name) != plain(new.name):
-            issue = f"one id has two names, {old.name} and {new.name}; marked as one student"
+            issue = f"one id has two names: {old.name} and {new.name}; marked as one student"
             self._doubts[student] = Remark(issue, student, row=row.number, file=str(table.path))
         merged = (before or now for before, now in zip(old.identity, new.identity, strict=True))
         self.people[student] = Person(old.name or new.name, Identity(*merged))
