@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -85,7 +86,9 @@ def assert_valid(files):
     for resource in manifest.iter("{*}resource"):
         root = etree.fromstring(files[resource.get("href")])
         schema("imsqti_v2p1").assertValid(root)
-        assert set(root.xpath("//@href | //@src")) <= files.keys()
+        assert (
+            set(root.xpath("//@href[not(parent::*[local-name() = 'a'])] | //@src")) <= files.keys()
+        )
         declared = [node.get("identifier") for node in root.iter("{*}responseDeclaration")]
         assert root.xpath("//@responseIdentifier") == declared
 
@@ -102,7 +105,10 @@ def test_qti21_is_valid_with_figures_and_codes():
 
 @every_family
 def test_canvas_is_valid(family):
-    quiz = canvas_quiz(exported("canvas", family))
+    assert_canvas_is_valid(canvas_quiz(exported("canvas", family)))
+
+
+def assert_canvas_is_valid(quiz):
     root = etree.fromstring(
         quiz.replace(b' xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"', b"")
     )
@@ -121,21 +127,27 @@ def test_the_test_draws_one_variant_of_each_family():
 
 @pytest.fixture(scope="module")
 def play(tmp_path_factory):
+    questions = [selection_and_tie(), *(variants(family)[1] for family in FAMILIES)]
+    with player(tmp_path_factory.mktemp("qti"), questions) as outcomes:
+        yield lambda question, attempts: outcomes(question.label, attempts)
+
+
+@contextmanager
+def player(folder, questions):
     if not (PLAYER.exists() and CONVERTER.exists()):
         pytest.skip("the QTI player is not installed; .ci/qti-player installs it")
     chromium = program("chromium")
     from playwright.sync_api import sync_playwright
 
-    folder = tmp_path_factory.mktemp("qti")
-    written = export("qti21", [selection_and_tie(), *(variants(family)[1] for family in FAMILIES)])
+    written = export("qti21", questions)
     (folder / "2.zip").write_bytes(*written.files.values())
     subprocess.run([CONVERTER, "upgrade", "-q", folder / "2.zip", folder / "3"], check=True)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.add_script_tag(path=PLAYER)
 
-        def outcomes(question, attempts):
-            item = etree.parse(folder / f"3/item-{question.label}.xml")
+        def outcomes(name, attempts):
+            item = etree.parse(folder / f"3/item-{name}.xml")
             etree.strip_elements(item, "{*}qti-stylesheet")
             return page.evaluate(PLAY, [etree.tostring(item, method="c14n").decode(), attempts])
 

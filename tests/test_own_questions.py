@@ -33,8 +33,18 @@ rubric = [{ points = 2, text = "Averaging" }, { points = 1, text = "Correlation 
 """
 
 
-def bagging():
-    return read_own_question(tomllib.loads(BAGGING), Path())
+def read(table, folder=Path(), label="BCDFGH"):
+    question = read_own_question(table, folder)
+    question.label = label
+    return question
+
+
+def bagging(label="BCDFGH"):
+    return read(tomllib.loads(BAGGING), label=label)
+
+
+def one_part(**fields):
+    return read({"title": "One", "part": [{"ask": "What?", **fields}]})
 
 
 def test_it_is_marked_and_a_written_part_stays_unmarked():

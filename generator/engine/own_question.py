@@ -46,6 +46,8 @@ def read_own_question(
 class OwnQuestion(AnyQuestion):
     """Its entry has the family "own", a digest as its problem, and all its words under "own"."""
 
+    is_own = True
+
     def __init__(
         self, table: dict[str, Any], digest: str, conventions: Conventions, label: str = ""
     ) -> None:

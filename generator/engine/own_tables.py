@@ -23,7 +23,7 @@ from boostdrill.generator.engine.problem_files import toml_advice, without_repea
 from boostdrill.generator.words.images import embed_images
 from boostdrill.generator.words.markup import to_html
 
-FIELDS = ("title", "text", "solution", "part", "file")
+FIELDS = ("title", "text", "part", "file")
 """A plan's question is an own one if it has any of these."""
 _PART_FIELDS = (
     "name", "ask", "answer", "tolerance", "options", "points", "lines", "rubric", "solution",
@@ -68,9 +68,8 @@ def read_table(written: object, folder: Path | None) -> dict[str, Any]:
         if len(title) > _LONGEST_TITLE or "![" in title:
             raise InputError(f"a title is words and formulas, at most {_LONGEST_TITLE} characters.")
     checked: dict[str, Any] = {"title": title}
-    for field in ("text", "solution"):
-        with _about(field):
-            checked[field] = _markdown(table.get(field, ""), folder, required=False)
+    with _about("text"):
+        checked["text"] = _markdown(table.get("text", ""), folder, required=False)
     with _about("part"):
         parts = table.get("part")
         if not isinstance(parts, list) or not 0 < len(parts) <= len(LETTERS):

@@ -33,6 +33,7 @@ class AnyQuestion(Protocol):
     label: str
     parts: tuple[Part, ...]
     conventions: Conventions
+    is_own: bool = False
 
     @property
     def words(self) -> Words: ...

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from boostdrill.answer_keys.parts import LETTERS, Part, Value
 from boostdrill.generator import notation
 from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.words.source import in_line
 from boostdrill.generator.words.wording import Words
 
 
@@ -36,13 +37,20 @@ class OwnWording(Words):
 
     @property
     def solution(self) -> str:
-        blocks = [self._table["solution"]]
-        for letter, part in zip(LETTERS, self._parts, strict=False):
-            if text := self.rubric(part) or self.written(part)["solution"]:
-                # A list, table or code block must start its own line.
-                gap = " " if re.match(r"(?!.*\|)([^\W\d]|\$[^$])", text) else "\n\n"
-                blocks.append(f"**({letter})**{gap}{text}")
-        return "\n\n".join(filter(None, blocks))
+        return self._lettered(self._parts, lambda part: self.rubric(part) or self._worked(part))
+
+    def solution_of(self, parts: Sequence[Part]) -> str:
+        return self._lettered(parts, self._worked)
+
+    def _worked(self, part: Part) -> str:
+        if (own := self.written(part))["solution"] or "answer" not in own:
+            return str(own["solution"])
+        return self._said(self._file, "answer", {"answer": self.value(part.answer)})
+
+    def _lettered(self, parts: Sequence[Part], text_of: Callable[[Part], str]) -> str:
+        letters = dict(zip(self._by_name, LETTERS, strict=False))
+        texts = [(letters[part.name], text_of(part)) for part in parts]
+        return "\n\n".join(in_line(f"**({letter})**", text) for letter, text in texts if text)
 
     def prompt(self, part: Part) -> str:
         return str(self.written(part)["ask"])
@@ -51,11 +59,11 @@ class OwnWording(Words):
         return str(self.written(part)["options"][part.options.index(option)])
 
     def form(self, part: Part) -> str:
-        values = {"form": super().form(part), "tolerance": self.written(part).get("tolerance")}
+        form, tolerance = super().form(part), self.written(part).get("tolerance")
         return (
-            self._said(self._file, "form", values)
-            if part.tolerance is not None
-            else super().form(part)
+            self._said(self._file, "form", {"form": form, "tolerance": tolerance})
+            if tolerance
+            else form
         )
 
     def rubric(self, part: Part) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pyromark
@@ -51,6 +52,15 @@ def spans(markdown: str) -> Iterator[Span]:
         name, detail = named(opened.pop()) if name == "End" else (name, detail)
         yield Span(name, detail, start, end, last)
         last = end if end > start else last
+
+
+@lru_cache(maxsize=4096)
+def in_line(first: str, second: str) -> str:
+    """One text after the other, on one line unless a list, table or code block is in the way."""
+    if not (first and second):
+        return first or second
+    joins = MARKDOWN.html(first).endswith("</p>\n") and MARKDOWN.html(second).startswith("<p>")
+    return f"{first} {second}" if joins else f"{first}\n\n{second}"
 
 
 def refusal(markdown: str, start: int, reason: object) -> InputError:

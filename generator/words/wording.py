@@ -83,6 +83,10 @@ class Words(ABC):
         """One paragraph each, the gentlest first."""
         return []
 
+    def solution_of(self, parts: Sequence[Part]) -> str:
+        """For students who have answered these parts. Working that cannot be cut comes whole."""
+        return self.solution
+
     def rubric(self, part: Part) -> str:
         """For a part that is marked by hand: its solution, and what earns its points."""
         return ""

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boostdrill.generator.formats import Sheet, Written
-from boostdrill.generator.formats.lms.composer import Composer, Variant, digest
+from boostdrill.generator.formats.lms.composer import Composer
 from boostdrill.generator.formats.lms.formulas import mathml_2
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps
+from boostdrill.generator.formats.lms.items import Variant
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
+from boostdrill.generator.formats.lms.pictures import digest
 from boostdrill.generator.formats.lms.qti12 import material, metadata
 from boostdrill.generator.formats.lms.spellings import BOX_WIDTH
 from boostdrill.generator.formats.pages import points_text
@@ -28,7 +30,7 @@ def bank(sheet: Sheet, path: Path) -> Written:
     library, sections = _Library(sheet), list[str]()
     for group in library.groups:
         title = f"{library.title}: {group.title}" if sheet.title else group.title
-        ident, items = f"SECT_{group.variants[0].question.label}", map(library.item, group.variants)
+        ident, items = f"SECT_{group.variants[0].name}", map(library.item, group.variants)
         sections += f'\n<section ident="{ident}" title="{escape(title)}">', *items, "</section>"
     name = digest("".join(library.gaps))
     files = {
@@ -44,12 +46,13 @@ def bank(sheet: Sheet, path: Path) -> Written:
             "</objectbank></questestinterop>",
         ),
     }
-    return Written({path: zipped(files | library.picture_files())}, library.gaps)
+    return Written({path: zipped(files | library.pictures.package)}, library.gaps)
 
 
 class _Library(Composer):
     # The text between two boxes is HTML of its own, so no element may span a box.
     line = "{}<br/>"
+    has_patterns = True
 
     def math(self, tex: str, display: bool) -> str:
         return mathml_2(tex, display)
@@ -58,9 +61,36 @@ class _Library(Composer):
         return _BOX
 
     def item(self, variant: Variant) -> str:
-        question, asked, worth, title = variant
-        name = f"QUES_{question.label}"
-        first, *texts = self.question(question, asked).split(_BOX)
+        name, solution = f"QUES_{variant.name}", self.solution(variant)
+        feedback = f'<itemfeedback ident="{name}">{material(solution)}</itemfeedback>'
+        body = (
+            self._essay(variant, name, feedback)
+            if variant.is_essay
+            else self._blanks(variant, name) + feedback
+        )
+        fields = {
+            "qmd_computerscored": "yes",  # Brightspace's own exports say so of essays too.
+            "qmd_questiontype": "Long Answer" if variant.is_essay else "Fill in the Blanks",
+            "qmd_weighting": points_text(variant.worth),
+        }
+        return (
+            f'\n<item ident="OBJ_{variant.name}" label="{name}" d2l_2p0:page="1" '
+            f'title="{escape(variant.title)}">{metadata("qti_metadatafield", fields)}{body}</item>'
+        )
+
+    def _essay(self, variant: Variant, name: str, feedback: str) -> str:
+        return (
+            f"<presentation><flow>{material(self.question(variant))}"
+            f'<response_str ident="{name}_STR" rcardinality="Multiple">'
+            f'<render_fib rows="{variant.asked[0].part.lines}" columns="80" prompt="Box" fibtype="String">'
+            f'<response_label ident="{name}_LA"/></render_fib></response_str></flow></presentation>'
+            f"{feedback}<answer_key><answer_key_material><flow_mat>{material(self.rubric(variant))}"
+            "</flow_mat></answer_key_material></answer_key>"
+        )
+
+    def _blanks(self, variant: Variant, name: str) -> str:
+        asked = variant.asked
+        first, *texts = self.question(variant).split(_BOX)
         flow, outcomes, conditions = [material(first)], [], []
         for gap, text, percent in zip(all_gaps(asked), texts, _percents(asked), strict=True):
             blank = f"{name}_B{gap.number}"
@@ -78,18 +108,9 @@ class _Library(Composer):
                 "<d2l_2p0:answer_is_regexp>yes</d2l_2p0:answer_is_regexp></var_extension>"
                 f'</conditionvar><setvar action="Set">{percent:.2f}</setvar></respcondition>'
             )
-        fields = {
-            "qmd_computerscored": "yes",
-            "qmd_questiontype": "Fill in the Blanks",
-            "qmd_weighting": points_text(worth),
-        }
         return (
-            f'\n<item ident="OBJ_{question.label}" label="{name}" d2l_2p0:page="1" '
-            f'title="{escape(title)}">{metadata("qti_metadatafield", fields)}'
             f"<presentation><flow>{''.join(flow)}</flow></presentation><resprocessing>"
             f"<outcomes>{''.join(outcomes)}</outcomes>{''.join(conditions)}</resprocessing>"
-            f'<itemfeedback ident="{name}">{material(self.solution(question, asked))}</itemfeedback>'
-            "</item>"
         )
 
 

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from hashlib import blake2b
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from boostdrill.answer_keys.parts import Kind, Mistake, is_polynomial
+from boostdrill.answer_keys.parts import LETTERS, Kind, Mistake, Part, is_polynomial
 from boostdrill.answer_keys.policy import SIGNIFICANT_DIGITS
-from boostdrill.generator.figures import Figure
+from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet
+from boostdrill.generator.formats.lms import tolerances
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
+from boostdrill.generator.formats.lms.items import Variant, grouped, weighted
+from boostdrill.generator.formats.lms.pictures import Pictures
 from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
+from boostdrill.generator.formats.pages import points_text
 from boostdrill.generator.words.markup import HtmlWriter
 from boostdrill.generator.words.plain_text import to_plain
+from boostdrill.generator.words.source import in_line
 from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
@@ -27,37 +31,8 @@ _CELL_START = re.compile(r'<(t[dh])(?: style="text-align: (\w+)")?>')
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Variant(NamedTuple):
-    """A question as one item of a bank."""
-
-    question: AnyQuestion
-    asked: list[Asked]
-    worth: float
-    title: str
-
-
-class Group(NamedTuple):
-    """The variants from which an LMS draws one."""
-
-    name: str
-    title: str
-    variants: list[Variant]
-
-
-class Picture(NamedTuple):
-    name: str
-    alt: str
-    png: bytes
-    in_question: bool
-
-
 def users_text(text: str) -> str:
     return " ".join(_NOT_IN_XML.sub(" ", text).split())
-
-
-def digest(content: str | bytes) -> str:
-    data = content.encode() if isinstance(content, str) else content
-    return blake2b(data, digest_size=12).hexdigest()
 
 
 class Composer:
@@ -68,26 +43,29 @@ class Composer:
     table_start = '<table style="border-collapse:collapse;margin:1em 0">'
     scroller = '<div style="overflow-x:auto">'
     """What goes round anything that may be wider than a phone, so that the page is not."""
+    has_patterns = False
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+        self.sheet = sheet = weighted(sheet)
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
         self._to_html = HtmlWriter(self.math, self.polish)
         self.say = lru_cache(maxsize=256)(self._say)
         self.title = users_text(sheet.title) or self.say("collection")
-        self._pictures = _draw(sheet.questions) if sheet.figures else {}
-        self.groups = self._grouped()
+        with_figures = sheet.questions if sheet.figures else ()
+        self.pictures = Pictures(self.picture_folder, self.picture_style, with_figures)
+        self.groups = grouped(sheet, self._items)
+        self.variants = [variant for group in self.groups for variant in group.variants]
         # One kind of work at a time is a tenth quicker, as the processor's caches stay warm.
-        self._stems = self._each({q: q.words.stem for q in sheet.questions})
-        self._headings = self._each(
-            {q: self._say("heading", label=q.label) for q in sheet.questions}, inline=True
-        )
+        self._stems = {q: self._html(q.words.stem) for q in sheet.questions}
 
     @cached_property
-    def _solutions(self) -> dict[AnyQuestion, str]:
+    def _solutions(self) -> dict[tuple[AnyQuestion, str], str]:
         """Not every system holds them."""
-        return self._each({q: q.words.solution for q in self.sheet.questions})
+        return {
+            (question, name): self._html(question.words.solution_of([a.part for a in asked]))
+            for question, asked, _, _, name in self.variants
+        }
 
     def math(self, tex: str, display: bool) -> str:
         raise NotImplementedError
@@ -108,69 +86,104 @@ class Composer:
     def cell_start(self, tag: str, side: str) -> str:
         return f'<{tag} style="{_CELL_STYLE}text-align:{side}">'
 
-    def split(self, question: AnyQuestion) -> list[Asked]:
-        return split(question.parts)
+    def is_numerical(self, part: Part) -> bool:
+        """Whether the system's own numerical type marks this part, which has a tolerance."""
+        return False
+
+    def stands_alone(self, part: Part) -> bool:
+        """Whether this part of an own question must be an item of its own."""
+        return part.kind is Kind.BY_HAND
+
+    def split(self, question: AnyQuestion, parts: Sequence[Part]) -> list[Asked]:
+        return split(question, parts)
+
+    def _items(self, question: AnyQuestion) -> list[list[Asked]]:
+        """Groups draw independently, so only a question that is the same for all can be cut up."""
+        items: dict[str, list[Part]] = {}
+        for part in question.parts:
+            is_alone = question.is_own and self.stands_alone(part)
+            items.setdefault(part.name if is_alone else "", []).append(part)
+        return [self.split(question, parts) for parts in items.values()]
 
     @cached_property
     def gaps(self) -> dict[str, list[dict[str, Any]]]:
-        """By label, what the key file says of each gap."""
-        return {
-            question.label: [
-                gap.record(self.option_texts(question, gap)) for gap in all_gaps(asked)
-            ]
-            for group in self.groups
-            for question, asked, _, _ in group.variants
-        }
+        """By label, what the key file says of each gap. An essay has none."""
+        found: dict[str, list[dict[str, Any]]] = {q.label: [] for q in self.sheet.questions}
+        for variant in self.variants:
+            for gap in () if variant.is_essay else all_gaps(variant.asked):
+                question = variant.question
+                found[question.label].append(gap.record(self.option_texts(question, gap)))
+        return found
 
-    def pictures(self, question: AnyQuestion, in_question: bool | None = None) -> list[Picture]:
-        drawn = self._pictures.get(question.label, ())
-        return [picture for picture in drawn if in_question in (None, picture.in_question)]
-
-    def picture_files(self) -> dict[str, bytes]:
-        return {f"images/{p.name}": p.png for drawn in self._pictures.values() for p in drawn}
-
-    def question(self, question: AnyQuestion, asked: Sequence[Asked]) -> str:
-        blocks = [f"<p>{self._headings[question]}</p>"]
+    def question(self, variant: Variant) -> str:
+        question, asked, _, _, name = variant
+        blocks = [f"<p>{self._html(self._say('heading', label=name), True)}</p>"]
         if self.sheet.codes and question.code:
             blocks.append(self._html(self._say("code", code=question.code)))
         if self.sheet.instructions:
-            blocks.append(f"<p>{escape(users_text(self.sheet.instructions))}</p>")
-        blocks += [
-            f"{self.scroller}{self._stems[question]}</div>",
-            *self._images(question, in_question=True),
-        ]
-        if any(not part.options for part in question.parts):
+            blocks.append(f"<p>{self.polish(escape(users_text(self.sheet.instructions)))}</p>")
+        if stem := self._stems[question]:
+            blocks.append(f"{self.scroller}{stem}</div>")
+        blocks.append(self.pictures.figures(question, in_question=True))
+        if any(item.gaps[0].keys and item.part.tolerance is None for item in asked):
             rule = self.say("numbers", fewest=SIGNIFICANT_DIGITS, most=MOST_STATED_DIGITS)
             blocks.append(self.html(rule))
-        for item in asked:
-            prompt = item.lettered(question.words.prompt(item.part))
-            form = self._form(question, item.gaps[0])
-            is_one_paragraph = "\n\n" not in prompt
+        here = {item.letter: item for item in asked}
+        # "Explain why" needs the parts before it, even if they are answered in another item.
+        for part, letter in zip(
+            question.parts, LETTERS[: LETTERS.index(asked[-1].letter) + 1], strict=False
+        ):
+            item = here.get(letter)
             blocks.append(
-                self.html(f"{prompt} {form}" if is_one_paragraph else f"{prompt}\n\n{form}")
-            )
-            blocks.append(
-                self.choice(question, item) if item.part.options else self._numbers(question, item)
+                self._part(question, item) if item else self._elsewhere(question, part, letter)
             )
         return "".join(blocks)
 
+    def _part(self, question: AnyQuestion, item: Asked) -> str:
+        part = item.part
+        prompt = in_line(question.words.prompt(part), self._form(question, item.gaps[0]))
+        if any(other.points != 1 for other in question.parts):
+            prompt = in_line(prompt, self.say("points", points=points_text(part.points)))
+        text = self._scrolling(item.lettered(prompt))
+        if part.kind is Kind.BY_HAND:
+            return text
+        return text + (
+            self.choice(question, item) if part.options else self._numbers(question, item)
+        )
+
+    def _elsewhere(self, question: AnyQuestion, part: Part, letter: str) -> str:
+        prompt = in_line(question.words.prompt(part), self.say("elsewhere"))
+        return self._scrolling(Asked(part, letter, []).lettered(prompt)) + self._options(
+            question, part
+        )
+
+    def _scrolling(self, markdown: str) -> str:
+        html = self.html(markdown)
+        return f"{self.scroller}{html}</div>" if "<pre>" in html or "$$" in markdown else html
+
     def choice(self, question: AnyQuestion, item: Asked) -> str:
-        words, part = question.words, item.part
+        box = self.line.format(self.box(question, item.gaps[0]))
+        return self._options(question, item.part) + box
+
+    def _options(self, question: AnyQuestion, part: Part) -> str:
+        words = question.words
         listed = "".join(
             f"<li><strong>{self.html(words.value(option), True)}</strong>: {self.html(text, True)}</li>"
             for option in part.options
             if (text := words.option(part, option))
         )
-        box = self.line.format(self.box(question, item.gaps[0]))
-        return f"<ul>{listed}</ul>{box}" if listed else box
+        return listed and f"<ul>{listed}</ul>"
+
+    def rubric(self, variant: Variant) -> str:
+        return self._html(variant.question.words.rubric(variant.asked[0].part))
 
     def solution(
-        self,
-        question: AnyQuestion,
-        asked: Sequence[Asked],
-        is_told: Callable[[Mistake], bool] = lambda mistake: False,
+        self, variant: Variant, is_told: Callable[[Mistake], bool] = lambda mistake: False
     ) -> str:
         """The working, and each mistake that `is_told` by no box's own feedback."""
+        question, asked, _, _, name = variant
+        if not (working := self._solutions[question, name]):
+            return ""
         words, mistakes = question.words, dict[str, str]()
         for item in asked:
             for mistake in item.part.mistakes:
@@ -181,8 +194,8 @@ class Composer:
                         value=words.value(mistake.value) or "none",
                         feedback=words.feedback(mistake.name),
                     )
-        blocks = [self.html(self.say("solution")), self._solutions[question]]
-        blocks += self._images(question, in_question=False)
+        blocks = [self.html(self.say("solution")), working]
+        blocks.append(self.pictures.figures(question, in_question=False))
         if mistakes:
             listed = "".join([f"<li>{self._html(text, True)}</li>" for text in mistakes.values()])
             blocks += [self.html(self.say("mistakes")), f"<ul>{listed}</ul>"]
@@ -194,25 +207,13 @@ class Composer:
             return {typed_name(option): str(option) for option in gap.part.options}
         return {to_plain(question.words.value(option)): str(option) for option in gap.part.options}
 
-    def _grouped(self) -> list[Group]:
-        found: dict[str, Group] = {}
-        for index, question in enumerate(self.sheet.questions):
-            name = f"{question.tags[0]}-{question.tags[-1]}"
-            number = self.sheet.plan_numbers and self.sheet.plan_numbers[index]
-            name = f"question-{number}" if number else name
-            if name not in found:
-                title = to_plain(question.words.title)
-                title = f"{number}. {title}" if number else f"{title} ({question.tags[-1]})"
-                found[name] = Group(name, title, [])
-            title, worth = f"{found[name].title} {question.label}", self.sheet.worth(index)
-            found[name].variants.append(Variant(question, self.split(question), worth, title))
-        return list(found.values())
-
     def _form(self, question: AnyQuestion, gap: Gap) -> str:
         part = gap.part
         if part.options and self.is_typed(question, gap):
             names = tuple(f"`{typed_name(option)}`" for option in part.options)
             return self.say(f"form_{part.kind}", names=names)
+        if part.tolerance is not None:
+            return self._form_within(part, part.tolerance)
         if part.kind is Kind.CHOICES:
             return self.say("form_ticks")
         if len(gap.keys) > 1:
@@ -220,6 +221,13 @@ class Composer:
         if part.kind is Kind.EXPRESSION:
             return self.say("form_polynomial" if part.shape else "form_expression")
         return ""
+
+    def _form_within(self, part: Part, tolerance: Q) -> str:
+        if not tolerance:
+            return self.say("form_exact")
+        is_listed = not (self.has_patterns or self.is_numerical(part))
+        unit = tolerances.decimal(tolerances.rounding(tolerance)) if is_listed else ""
+        return self.say("form_within", tolerance=tolerances.decimal(tolerance), unit=unit)
 
     def _numbers(self, question: AnyQuestion, item: Asked) -> str:
         boxes, shape = [self.box(question, gap) for gap in item.gaps], item.part.shape
@@ -238,20 +246,8 @@ class Composer:
             for row in range(shape[0])
         )
 
-    def _images(self, question: AnyQuestion, *, in_question: bool) -> list[str]:
-        return [
-            f'<p><img src="{self.picture_folder}{p.name}" alt="{escape(p.alt)}" width="480"'
-            f"{self.picture_style}/></p>"
-            for p in self.pictures(question, in_question)
-        ]
-
-    def _each(
-        self, texts: Mapping[AnyQuestion, str], inline: bool = False
-    ) -> dict[AnyQuestion, str]:
-        return {question: self._html(text, inline) for question, text in texts.items()}
-
     def _html(self, markdown: str, inline: bool = False) -> str:
-        return self._to_html(markdown, inline=inline)
+        return self.pictures.filed(self._to_html(markdown, inline=inline))
 
     @staticmethod
     def _say(block: str, file: str = "words", **values: Any) -> str:
@@ -260,20 +256,3 @@ class Composer:
 
 def _in_a_row(boxes: Sequence[str]) -> str:
     return f"( {' , '.join(boxes)} )" if len(boxes) > 1 else boxes[0]
-
-
-def _draw(questions: Iterable[AnyQuestion]) -> dict[str, list[Picture]]:
-    from boostdrill.generator.formats.figure_images import images
-
-    figures: list[tuple[str, Figure]] = [
-        (question.label, figure)
-        for question in questions
-        for in_question in (True, False)
-        for figure in question.words.figures(in_question=in_question)
-    ]
-    pictures: dict[str, list[Picture]] = {}
-    for (label, figure), png in zip(figures, images([f for _, f in figures], "png"), strict=True):
-        # Named by its content, a solution's figure cannot be found from the question's label.
-        picture = Picture(f"{digest(png)}.png", to_plain(figure.alt), png, figure.plot.in_question)
-        pictures.setdefault(label, []).append(picture)
-    return pictures

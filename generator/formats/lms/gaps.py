@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, coefficients
 from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Value, entries, is_polynomial
 from boostdrill.answer_keys.rationals import Q
-from boostdrill.generator.formats.lms import spellings
+from boostdrill.generator.formats.lms import spellings, tolerances
+from boostdrill.generator.words.source import in_line
+
+if TYPE_CHECKING:
+    from boostdrill.generator.engine.question import AnyQuestion
 
 
 class Gap(NamedTuple):
@@ -19,13 +23,23 @@ class Gap(NamedTuple):
     """The numbers that go in the box: none for a choice, and several only to save boxes."""
     entry: int = 0
     """Where the first of them stands among the part's entries."""
+    in_decimals: bool = False
+    """Its author wrote the key as a decimal, so that is what a system should show."""
+
+    def spelled(self, spell: Callable[[Real], tuple[str, ...]]) -> tuple[str, ...]:
+        """The texts for one number, of which a system shows the first as the key."""
+        key, tolerance = self.keys[0], self.part.tolerance
+        texts = spell(key) if tolerance is None else tolerances.listed(key, tolerance)
+        if self.in_decimals and isinstance(key, Q):
+            return tuple(sorted(texts, key=lambda text: text != tolerances.decimal(key)))
+        return texts
 
     @property
     def accepted(self) -> tuple[str, ...]:
         """The typed texts that earn the mark."""
         part = self.part
         if len(self.keys) == 1:
-            return spellings.listed(self.keys[0])
+            return self.spelled(spellings.listed)
         if self.keys:
             return spellings.joined(self.keys)
         if part.kind is Kind.CHOICES:
@@ -34,6 +48,8 @@ class Gap(NamedTuple):
 
     @property
     def pattern(self) -> str:
+        if self.part.tolerance is not None:
+            return tolerances.pattern(self.keys[0], self.part.tolerance)
         is_number = len(self.keys) == 1
         return spellings.pattern(self.keys[0]) if is_number else spellings.any_of(self.accepted)
 
@@ -55,19 +71,22 @@ class Asked(NamedTuple):
     gaps: list[Gap]
 
     def lettered(self, markdown: str) -> str:
-        return f"**({self.letter})** {markdown}"
+        return in_line(f"**({self.letter})**", markdown)
 
 
-def split(parts: Sequence[Part], joined: Sequence[str] = ()) -> list[Asked]:
+def split(question: AnyQuestion, parts: Sequence[Part], joined: Sequence[str] = ()) -> list[Asked]:
     """The parts named in `joined` have one box for a vector, or for each row of a matrix."""
     asked, number = [], 1
-    for index, part in enumerate(parts):
+    for part, letter in zip(question.parts, LETTERS, strict=False):
+        if part not in parts:
+            continue
+        in_decimals = question.is_own and "." in question.words.value(part.answer)
         numbers, step = entries(part.answer), part.shape[-1] if part.name in joined else 1
         gaps = [
-            Gap(part, number + place, numbers[start : start + step], start)
+            Gap(part, number + place, numbers[start : start + step], start, in_decimals)
             for place, start in enumerate(range(0, len(numbers) or 1, step))
         ]
-        asked.append(Asked(part, LETTERS[index], gaps))
+        asked.append(Asked(part, letter, gaps))
         number += len(gaps)
     return asked
 

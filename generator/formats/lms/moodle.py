@@ -1,4 +1,4 @@
-"""Moodle XML: a category for each family, and a cloze question for each variant.
+"""Moodle XML: a category for each group, with cloze questions and essays.
 
 Numbers go in SHORTANSWER gaps that list their spellings, since NUMERICAL reads 2/3 as 2.
 """
@@ -8,21 +8,25 @@ from __future__ import annotations
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from html import escape
 from itertools import zip_longest
-from math import lcm
+from math import ceil, lcm
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, entries
+from boostdrill.answer_keys.parts import Kind, Part, entries
+from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet, Written
-from boostdrill.generator.formats.lms import spellings
-from boostdrill.generator.formats.lms.composer import Composer, Picture, Variant
+from boostdrill.generator.formats.lms import spellings, tolerances
+from boostdrill.generator.formats.lms.composer import Composer
 from boostdrill.generator.formats.lms.formulas import safe_tex
-from boostdrill.generator.formats.lms.gaps import Gap, right_options, wrong_entries
+from boostdrill.generator.formats.lms.gaps import Asked, Gap, right_options, wrong_entries
+from boostdrill.generator.formats.lms.items import Variant
+from boostdrill.generator.formats.pages import points_text
 from boostdrill.generator.words.plain_text import to_plain
 
 if TYPE_CHECKING:
@@ -34,6 +38,8 @@ _START, _END = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
 # Moodle prints a much longer gap as text, key included.
 _LONGEST_GAP_BYTES = 90_000
 _IN_GAP = str.maketrans({"}": "\\}", "#": "\\#", "~": "&#126;", "&": "&#38;"})
+_GAP_START = re.compile(r"\{(?=\d*:|#)")
+_MOST_ESSAY_LINES = 40
 _EMOTICONS = ("(y)", "(n)", "(h)", "8-)")
 _MATH_OR_EMOTICON = re.compile(
     r"\\\(.*?\\\)|\\\[.*?\\\]|(" + "|".join(map(re.escape, _EMOTICONS)) + ")"
@@ -48,6 +54,15 @@ def bank(sheet: Sheet, path: Path) -> Written:
         notes.append(
             f"Many Moodle sites take uploads of 2 MB at most, so the bank is in {len(files)} files. "
             "Import each one. They fill the same categories and share one key."
+        )
+    if large := [str(name) for name, data in files.items() if len(data) > _LARGEST_FILE_BYTES]:
+        notes.append(
+            f"Over 2 MB, for the images of one question: {', '.join(large)}. Shrink them if Moodle refuses the upload."
+        )
+    if sheet.plan_numbers:
+        worths = [f"{points_text(g.variants[0].worth)} for {g.title}" for g in cloze.groups]
+        notes.append(
+            f"Moodle starts each slot of a quiz at 1 mark. Set them to: {'; '.join(worths)}."
         )
     return Written(files, cloze.gaps, notes)
 
@@ -86,30 +101,57 @@ class _Cloze(Composer):
         self._feedback: dict[str, str] = {}
 
     def xml(self, variant: Variant) -> str:
-        question, asked, _, title = variant
-        # Weights are whole numbers, and a part's gaps share its points.
-        unit = lcm(*[len(item.gaps) for item in asked])
-        self._weights = {a.part.name: int(a.part.points) * unit // len(a.gaps) for a in asked}
-        self._feedback = {}
-        text = self.question(question, asked)
-        solution = self.solution(question, asked, lambda mistake: mistake.name in self._feedback)
-        hints = self._hints(*[tuple(map(a.lettered, question.words.hints(a.part))) for a in asked])
-        tags = dict.fromkeys(question.tags)
+        fields = self._essay(variant) if variant.is_essay else self._cloze(variant)
+        tags = [
+            f"<tag><text>{escape(tag)}</text></tag>" for tag in dict.fromkeys(variant.question.tags)
+        ]
         return (
-            f'<question type="cloze"><name><text>{escape(title)}</text></name>'
-            f"<idnumber>{question.label}</idnumber>\n"
-            f"{_field('questiontext', text, _files(self.pictures(question, True)))}"
-            f"{_field('generalfeedback', solution, _files(self.pictures(question, False)))}"
+            f'<question type="{"essay" if variant.is_essay else "cloze"}">'
+            f"<name><text>{escape(variant.title.replace('<', '< '))}</text></name>"
+            f"<idnumber>{variant.name}</idnumber>\n{fields}<tags>{''.join(tags)}</tags></question>\n"
+        )
+
+    def _cloze(self, variant: Variant) -> str:
+        question, asked = variant.question, variant.asked
+        self._weights, self._feedback = _weights(asked), {}
+        text = self.question(variant)
+        solution = self.solution(variant, lambda mistake: mistake.name in self._feedback)
+        hints = self._hints(*[tuple(map(a.lettered, question.words.hints(a.part))) for a in asked])
+        return (
+            f"{self._with_files('questiontext', text)}{self._with_files('generalfeedback', solution)}"
             f"<penalty>0.3333333</penalty>\n{hints}"
-            f"<tags>{''.join([f'<tag><text>{escape(tag)}</text></tag>' for tag in tags])}</tags>"
-            "</question>\n"
+        )
+
+    def _essay(self, variant: Variant) -> str:
+        lines = min(_MOST_ESSAY_LINES, 5 * ceil(variant.asked[0].part.lines / 5))
+        return (
+            f"{self._with_files('questiontext', self.question(variant))}"
+            f"{self._with_files('generalfeedback', self.solution(variant))}"
+            f"<defaultgrade>{variant.worth}</defaultgrade><responseformat>editor</responseformat>"
+            f"<responsefieldlines>{lines}</responsefieldlines>"
+            f"{self._with_files('graderinfo', self.rubric(variant))}"
+        )
+
+    def _with_files(self, tag: str, html: str) -> str:
+        files = [
+            f'<file name="{name}" path="/" encoding="base64">{b64encode(data).decode()}</file>'
+            for name, data in self.pictures.used_in(html).items()
+        ]
+        return _field(tag, html, "".join(files))
+
+    def is_numerical(self, part: Part) -> bool:
+        """NUMERICAL reads 2/3 as 2 and 0,5 as 5, so it is safe only where no whole number is right."""
+        return bool(part.tolerance) and not any(
+            tolerances.holds_a_whole_number(key, part.tolerance or Q(0))
+            for key in entries(part.answer)
         )
 
     def math(self, tex: str, display: bool) -> str:
-        return f"\\[{safe_tex(tex)}\\]" if display else f"\\({safe_tex(tex)}\\)"
+        tex = _GAP_START.sub("{ ", safe_tex(tex))
+        return f"\\[{tex}\\]" if display else f"\\({tex}\\)"
 
     def polish(self, html: str) -> str:
-        return _without_emoticons(super().polish(html))
+        return _GAP_START.sub("&#123;", _without_emoticons(super().polish(html)))
 
     def is_typed(self, question: AnyQuestion, gap: Gap) -> bool:
         return False
@@ -128,6 +170,10 @@ class _Cloze(Composer):
 
     def _number(self, question: AnyQuestion, gap: Gap) -> str:
         part, key = gap.part, gap.keys[0]
+        if part.tolerance and self.is_numerical(part):
+            return "NUMERICAL:={}:{}".format(
+                *map(tolerances.decimal, tolerances.centred(key, part.tolerance))
+            )
         causes: dict[Real, str | None] = {}
         for name, value, _ in part.mistakes:
             numbers = wrong_entries(part, value)
@@ -135,7 +181,7 @@ class _Cloze(Composer):
                 # An entry that two mistakes share tells neither.
                 causes[number] = name if causes.get(number, name) == name else None
         hedge = f"#{_pop_up(self.say('likely'))} " if part.shape else "#"
-        right, accepted = _right_alternatives(key)
+        right, accepted = _right_alternatives(gap.accepted)
         pieces = [right]
         for number, cause in causes.items():
             if cause and (texts := [t for t in spellings.usual(number) if t not in accepted]):
@@ -182,9 +228,20 @@ class _Cloze(Composer):
 
 
 @lru_cache(maxsize=4096)
-def _right_alternatives(key: Real) -> tuple[str, frozenset[str]]:
-    texts = spellings.listed(key)
+def _right_alternatives(texts: tuple[str, ...]) -> tuple[str, frozenset[str]]:
     return f"SHORTANSWER:={'~='.join(texts)}", frozenset(texts)
+
+
+def _weights(asked: Sequence[Asked]) -> dict[str, int]:
+    """Each gap's, by part. Weights are whole numbers, and a part's gaps share its points."""
+    shares = {a.part.name: _fraction(a.part.points) / len(a.gaps) for a in asked}
+    unit = lcm(*[share.denominator for share in shares.values()])
+    return {name: int(share * unit) for name, share in shares.items()}
+
+
+@lru_cache(maxsize=256)
+def _fraction(points: float) -> Fraction:
+    return Fraction(points).limit_denominator(100)
 
 
 def _category(*names: str) -> str:
@@ -197,13 +254,6 @@ def _category(*names: str) -> str:
 def _field(tag: str, html: str, extra: str) -> str:
     text = html.replace("]]>", "]]&gt;")
     return f'<{tag} format="html"><text><![CDATA[{text}]]></text>{extra}</{tag}>\n'
-
-
-def _files(pictures: Sequence[Picture]) -> str:
-    return "".join(
-        f'<file name="{name}" path="/" encoding="base64">{b64encode(png).decode()}</file>'
-        for name, png in {picture.name: picture.png for picture in pictures}.items()
-    )
 
 
 @lru_cache(maxsize=1024)

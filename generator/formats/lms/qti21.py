@@ -9,16 +9,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from boostdrill.answer_keys.closed_forms import Real
 from boostdrill.answer_keys.parts import Kind, Part, Value
 from boostdrill.generator.formats import Sheet, Written
 from boostdrill.generator.formats.lms import spellings
-from boostdrill.generator.formats.lms.composer import Composer, Group, Variant, digest
+from boostdrill.generator.formats.lms.composer import Composer
 from boostdrill.generator.formats.lms.formulas import mathml_2
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, right_options, wrong_entries
+from boostdrill.generator.formats.lms.items import Group, Variant
 from boostdrill.generator.formats.lms.packages import xml_file, zipped
+from boostdrill.generator.formats.lms.pictures import digest
+from boostdrill.generator.formats.lms.qti_html import within_schema
 from boostdrill.generator.words.templating import render
 
 if TYPE_CHECKING:
@@ -30,14 +32,14 @@ _STYLE_SHEET = "style.css"
 
 def bank(sheet: Sheet, path: Path) -> Written:
     items, files, resources = _Items(sheet), {}, []
-    for variant in (variant for group in items.groups for variant in group.variants):
-        name = _item_name(variant.question)
-        files[f"{name}.xml"] = xml_file(items.item(variant))
-        used = [_STYLE_SHEET, *(f"images/{p.name}" for p in items.pictures(variant.question))]
+    for variant in items.variants:
+        name, item = _item_name(variant), items.item(variant)
+        files[f"{name}.xml"] = xml_file(item)
+        used = [_STYLE_SHEET, *(f"images/{file}" for file in items.pictures.used_in(item))]
         listed = "".join(f'<file href="{file}"/>' for file in dict.fromkeys(used))
         resources.append(_resource(name, "item", listed))
     name = f"test-{digest(''.join(items.gaps))}"
-    needs = "".join(f'<dependency identifierref="{_item_name(q)}"/>' for q in sheet.questions)
+    needs = "".join(f'<dependency identifierref="{_item_name(v)}"/>' for v in items.variants)
     manifest = (
         f'<manifest xmlns="http://www.imsglobal.org/xsd/imscp_v1p1" identifier="manifest-{name}">'
         "<metadata><schema>QTIv2.1</schema><schemaversion>2.0</schemaversion></metadata>"
@@ -49,7 +51,17 @@ def bank(sheet: Sheet, path: Path) -> Written:
         f"{name}.xml": xml_file(_test(name, items.title, items.groups)),
         _STYLE_SHEET: render("lms/qti.css", {}).encode(),
     }
-    return Written({path: zipped(package | files | items.picture_files())}, items.gaps)
+    return Written({path: zipped(package | files | items.pictures.package)}, items.gaps)
+
+
+class _Sections(NamedTuple):
+    """What differs between an essay's item and one that is marked by rules."""
+
+    responses: str
+    outcomes: str = ""
+    body: str = ""
+    rules: str = ""
+    feedback: str = ""
 
 
 class _Items(Composer):
@@ -57,6 +69,7 @@ class _Items(Composer):
     picture_style = ' class="fitted"'
     table_start = '<table class="b_grid">'
     scroller = '<div class="scrolls">'
+    has_patterns = True
 
     def math(self, tex: str, display: bool) -> str:
         return mathml_2(tex, display)
@@ -89,11 +102,38 @@ class _Items(Composer):
             f'maxChoices="{int(part.kind is Kind.CHOICE)}">{"".join(choices)}</choiceInteraction>'
         )
 
+    def _html(self, markdown: str, inline: bool = False) -> str:
+        return within_schema(super()._html(markdown, inline))
+
     def item(self, variant: Variant) -> str:
-        question, asked, worth, title = variant
-        outcomes = [_outcome("SCORE", "float", 0), _outcome("MAXSCORE", "float", worth)]
-        outcomes += [_outcome(f"FEEDBACK_{item.letter}", "identifier") for item in asked]
-        rules = [_set("SCORE", _value("float", 0)), _set("SOLUTION", _value("identifier", "shown"))]
+        outcomes = _outcome("SCORE", "float", 0) + _outcome("MAXSCORE", "float", variant.worth)
+        responses, more, body, rules, feedback = (
+            self._essay if variant.is_essay else self._marked
+        )(variant)
+        return (
+            f'<assessmentItem {_NAMESPACE} identifier="{_item_name(variant)}" '
+            f'title="{escape(variant.title)}" adaptive="false" timeDependent="false">\n'
+            f"{responses}{outcomes}{more}"
+            f'{_outcome("SOLUTION", "identifier")}<stylesheet href="{_STYLE_SHEET}" type="text/css"/>\n'
+            f"<itemBody>{self.question(variant)}{body}</itemBody>\n<responseProcessing>"
+            f"{_set('SOLUTION', _value('identifier', 'shown'))}{rules}</responseProcessing>\n"
+            f"{feedback}</assessmentItem>"
+        )
+
+    def _essay(self, variant: Variant) -> _Sections:
+        """No rule sets its score, which is left to the grader."""
+        rubric, solution = self.rubric(variant), self.solution(variant)
+        return _Sections(
+            '<responseDeclaration identifier="R1" cardinality="single" baseType="string"/>\n',
+            body=f'<extendedTextInteraction responseIdentifier="R1" expectedLines="{variant.asked[0].part.lines}"/>'
+            + (rubric and f'<rubricBlock view="scorer">{rubric}</rubricBlock>'),
+            feedback=solution and _modal("SOLUTION", "shown", solution),
+        )
+
+    def _marked(self, variant: Variant) -> _Sections:
+        question, asked = variant.question, variant.asked
+        outcomes = [_outcome(f"FEEDBACK_{item.letter}", "identifier") for item in asked]
+        rules = [_set("SCORE", _value("float", 0))]
         feedback, told = [], set[str]()
         for item in asked:
             part, outcome = item.part, f"FEEDBACK_{item.letter}"
@@ -102,25 +142,22 @@ class _Items(Composer):
                 for name in dict.fromkeys(mistake.name for mistake in part.mistakes)
                 if (tests := _gives(item, [m.value for m in part.mistakes if m.name == name]))
             }
-            rules.append(_marking(item, outcome, worth * part.points / question.points, branches))
+            rules.append(_marking(item, outcome, float(part.points), branches))
             for name in branches:
                 text = self.html(item.lettered(question.words.feedback(name)))
                 feedback.append(_modal(outcome, f"mistake-{name}", text))
             told.update(branches)
-        solution = self.solution(question, asked, lambda mistake: mistake.name in told)
-        return (
-            f'<assessmentItem {_NAMESPACE} identifier="{_item_name(question)}" '
-            f'title="{escape(title)}" adaptive="false" timeDependent="false">\n'
-            f"{''.join(map(_declaration, all_gaps(asked)))}{''.join(outcomes)}"
-            f'{_outcome("SOLUTION", "identifier")}<stylesheet href="{_STYLE_SHEET}" type="text/css"/>\n'
-            f"<itemBody>{self.question(question, asked)}</itemBody>\n"
-            f"<responseProcessing>{''.join(rules)}</responseProcessing>\n"
-            f"{''.join(feedback)}{_modal('SOLUTION', 'shown', solution)}</assessmentItem>"
+        solution = self.solution(variant, lambda mistake: mistake.name in told)
+        return _Sections(
+            "".join(map(_declaration, all_gaps(asked))),
+            "".join(outcomes),
+            rules="".join(rules),
+            feedback="".join(feedback) + _modal("SOLUTION", "shown", solution),
         )
 
 
-def _item_name(question: AnyQuestion) -> str:
-    return f"item-{question.label}"
+def _item_name(variant: Variant) -> str:
+    return f"item-{variant.name}"
 
 
 def _choice_name(part: Part, option: str) -> str:
@@ -130,7 +167,10 @@ def _choice_name(part: Part, option: str) -> str:
 def _declaration(gap: Gap) -> str:
     part, right = gap.part, right_options(gap.part)
     if gap.keys:
-        kind, content = 'cardinality="single" baseType="string"', _number_key(gap.keys[0])
+        kind, content = (
+            'cardinality="single" baseType="string"',
+            _number_key(gap.spelled(spellings.stated)),
+        )
     else:
         is_several = part.kind is Kind.CHOICES
         kind = f'cardinality="{"multiple" if is_several else "single"}" baseType="identifier"'
@@ -143,9 +183,8 @@ def _declaration(gap: Gap) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _number_key(key: Real) -> str:
+def _number_key(texts: tuple[str, ...]) -> str:
     """The mapping serves an engine that reads the pattern's anchors as ordinary characters."""
-    texts = spellings.stated(key)
     # Citolab's player fails on an empty box unless the entries are case-sensitive.
     mapped = "".join(
         [f'<mapEntry mapKey="{t}" mappedValue="1" caseSensitive="true"/>' for t in texts]
@@ -176,11 +215,11 @@ def _marking(item: Asked, outcome: str, worth: float, mistakes: dict[str, str]) 
 
 def _is_key(gap: Gap) -> str:
     is_mapped = f'<gt><mapResponse identifier="R{gap.number}"/>{_value("float", 0)}</gt>'
-    return f"<or>{is_mapped}{_matches(gap, gap.keys[0])}</or>"
+    return f"<or>{is_mapped}{_matches(gap, gap.pattern)}</or>"
 
 
-def _matches(gap: Gap, number: Real) -> str:
-    return f'<patternMatch pattern="{spellings.pattern(number)}">{_response(gap)}</patternMatch>'
+def _matches(gap: Gap, pattern: str) -> str:
+    return f'<patternMatch pattern="{pattern}">{_response(gap)}</patternMatch>'
 
 
 def _gives(item: Asked, values: Sequence[Value]) -> str:
@@ -196,7 +235,9 @@ def _gives(item: Asked, values: Sequence[Value]) -> str:
                 wanted = names if isinstance(value, str) else f"<multiple>{names}</multiple>"
                 tests.append(f"<match>{response}{wanted}</match>")
         elif numbers := wrong_entries(part, value):
-            tests.append(_joined("and", list(map(_matches, item.gaps, numbers))))
+            tests.append(
+                _joined("and", list(map(_matches, item.gaps, map(spellings.pattern, numbers))))
+            )
     return _joined("or", tests)
 
 
@@ -244,7 +285,7 @@ def _test(name: str, title: str, groups: Sequence[Group]) -> str:
         'visible="true"><selection select="1"/>'
         + "".join(
             f'<assessmentItemRef identifier="{item}" href="{item}.xml"/>'
-            for item in (_item_name(variant.question) for variant in group.variants)
+            for item in map(_item_name, group.variants)
         )
         + "</assessmentSection>"
         for group in groups

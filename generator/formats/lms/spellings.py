@@ -74,7 +74,7 @@ def pattern(value: Real) -> str:
     choices = [text.replace("/", " */ *") for text in _fractions(size, _MATCHED_MULTIPLES)]
     choices += [text.replace(" ", " +").replace("/", " */ *") for text in _mixed(size)]
     choices += [
-        _decimal_pattern(text) + ("0*" if "." in text else "([.]|[.,]0+)?")
+        decimal_pattern(text) + ("0*" if "." in text else "([.]|[.,]0+)?")
         for text in decimals
         if not (text.endswith("0") and "." in text and text[:-1].rstrip(".") in padded)
     ]
@@ -82,7 +82,7 @@ def pattern(value: Real) -> str:
         exact = approximate(size)
         place = min(magnitude(exact) - _SETTLED_DIGITS + 1, -1)
         settled = decimal_text(min(shortenings(exact, place)), -place)
-        choices.append(_decimal_pattern(settled) + "[0-9]*")
+        choices.append(decimal_pattern(settled) + "[0-9]*")
     sign = "[−–-] *" if value < 0 else "([+] *)?" if value > 0 else "[+−–-]?"
     return f"^( *{sign}({'|'.join(_unique(choices))}) *)$"
 
@@ -188,7 +188,7 @@ def _shortened(value: Real, digit_counts: Iterable[int], *, cut: bool = True) ->
     return texts
 
 
-def _decimal_pattern(text: str) -> str:
+def decimal_pattern(text: str) -> str:
     return f"(0?[.]|0,){text[2:]}" if text.startswith("0.") else text.replace(".", "[.,]")
 
 
