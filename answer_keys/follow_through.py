@@ -254,6 +254,7 @@ def _is_zero(value: Value) -> bool:
 
 
 def _shows_working(marked: Mark) -> bool:
-    """Whether this is a number that has earned points or is explained."""
-    is_number = bool(marked.reading and marked.reading.numbers)
-    return is_number and bool(marked.points or marked.diagnosis or marked.slip)
+    """Whether this is a number that has earned points or is explained. A stray entry may be luck."""
+    numbers = marked.reading.numbers if marked.reading else ()
+    has_earned = marked.points and 2 * len(marked.entries_off) <= len(numbers)
+    return bool(numbers and (has_earned or marked.diagnosis or marked.slip))

@@ -66,7 +66,7 @@ def _targets(plain: Trail) -> Iterator[tuple[int, bool]]:
     """
     faulty = [i for i, (p, _) in enumerate(plain.script) if plain.marks[p.name].verdict in FAULTY]
     unexplained = [i for i in faulty if plain.script[i][0].name in plain.unexplained]
-    if not (unexplained or faulty[1:]) or not _is_evidence(plain.script[faulty[0] :]):
+    if not unexplained or not _is_evidence(plain.script[faulty[0] :]):
         return
     numbers = [i for i in faulty if plain.script[i][1].numbers]
     yield (first := numbers[0] if numbers else faulty[-1]), False
@@ -96,14 +96,14 @@ class _Search:
 
     def slips(self) -> Iterator[Slip]:
         self._usual = self._run(self._answers)
-        if self._target not in self._usual:
-            return
         # Right answers that the unslipped working does not give say nothing about a slip.
         self._correct = {n: r for n, r in self._correct.items() if is_right(r, self._usual.get(n))}
         # A right answer that should have moved with a wrong one nearly rules out a slip. It happens
         # when squares forget a sign, so little else is tried, which keeps a class's marking quick.
-        is_unlikely = self._is_refuted(self._run(self._plain.meant))
-        if is_unlikely and sum(m.verdict in FAULTY for m in self._plain.marks.values()) < 2:
+        verdicts = [marked.verdict for marked in self._plain.marks.values()]
+        goes_on = Verdict.FOLLOW_THROUGH in verdicts and not self._plain.charged
+        is_unlikely = not goes_on and self._is_refuted(self._run(self._plain.meant))
+        if is_unlikely and sum(verdict in FAULTY for verdict in verdicts) < 2:
             return
         places = self._solution.places(self._answers, self._made, self._target)
         if is_unlikely:
@@ -137,7 +137,7 @@ class _Search:
 
     def _fitted(self, below: Answers, above: Answers) -> list[int]:
         """Most answers are linear or quadratic in any one number, so three runs foretell the rest."""
-        if self._target not in below or self._target not in above:
+        if any(self._target not in run for run in (below, self._usual, above)):
             return []
         values = [*(run[self._target] for run in (below, self._usual, above)), self._reading.value]
         for row in zip(*map(entries, values), strict=False):
@@ -153,8 +153,12 @@ class _Search:
         return []
 
     def _matching(self, place: Place, values: Sequence[Q | bool]) -> Iterator[Slip]:
-        slips = (Slip(place, value) for value in values)
-        return (slip for slip in slips if self._gives(self._run(self._answers, slip)))
+        for slip in (Slip(place, value) for value in values):
+            # Nearly all fail at the target, so the parts after it are worked only for the others.
+            short = self._solution.rework(self._answers, self._made, self._target, slip).results
+            is_hit = is_right(self._reading, short.get(self._target))
+            if is_hit and self._gives(self._run(self._answers, slip)):
+                yield slip
 
     def _run(self, answers: Answers, slip: Slip | None = None) -> Answers:
         return self._solution.rework(answers, self._made, self._last, slip).results

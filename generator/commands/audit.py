@@ -10,7 +10,9 @@ from typing import Any
 from boostdrill.answer_keys.errors import KeyCheckError
 from boostdrill.answer_keys.parts import Kind, Part, as_text, entries
 from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.commands import simulated_class
 from boostdrill.generator.conventions import LEVELS
+from boostdrill.generator.dice import Dice
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.drawing import PoolTooSmall, Request, draw_questions
 from boostdrill.generator.engine.question import Question
@@ -20,6 +22,7 @@ _MOST_BLIND_SHARE = 0.2
 _MOST_ABOVE_CHANCE = 0.1
 _LEAST_STANDARD_POOL = 1000
 _ENOUGH_TO_JUDGE = 50
+_MOST_STUDENTS = 1000
 _ENOUGH_TO_MEET_EACH_MISTAKE = 200
 
 Finding = dict[str, Any]
@@ -35,14 +38,21 @@ def audit_families(
     chosen = catalogue.expand(names or catalogue.family_names())
     jobs = [(name, level, count, seed) for name in chosen for level in LEVELS]
     findings = list(progress(parallel_map(_audit_level, jobs, worthwhile=2), len(jobs)))
-    for name in chosen if count >= _ENOUGH_TO_MEET_EACH_MISTAKE else ():
+    for name in chosen:
         levels = [finding for finding in findings if finding["family"] == name]
-        levels[LEVELS.index("standard")]["faults"] += [
+        faults = levels[LEVELS.index("standard")]["faults"]
+        faults += simulated_class.faults(_whole_class(levels))
+        faults += [
             f"the mistake {mistake} is never diagnosed at any level"
             for mistake in catalogue.family(name).mistakes
-            if not any(finding["mistakes"][mistake] for finding in levels)
+            if count >= _ENOUGH_TO_MEET_EACH_MISTAKE
+            and not any(finding["mistakes"][mistake] for finding in levels)
         ]
     return findings
+
+
+def _whole_class(levels: Iterable[Finding]) -> Counter[str]:
+    return sum((Counter(finding["students"]) for finding in levels), Counter[str]())
 
 
 def _audit_level(job: tuple[str, str, int, str]) -> Finding:
@@ -50,19 +60,21 @@ def _audit_level(job: tuple[str, str, int, str]) -> Finding:
     family = catalogue.family(name)
     problems, keys, faults, drawn, checked, longest_code = set(), set(), [], 0, 0, 0
     parts: dict[str, list[Part]] = defaultdict(list)
-    diagnosed = Counter[str]()
+    diagnosed, students, dice = Counter[str](), Counter[str](), Dice(f"{seed}/{name}", level)
     with suppress(PoolTooSmall):
         for question in draw_questions(Request(family, level), seed, count, or_all=True):
             drawn += 1
             fault = _fault(question)
             faults += [fault] if fault else []
             checked += question.is_checkable and not fault
+            if drawn <= min(count // 2, _MOST_STUDENTS) and not fault:
+                students.update(simulated_class.sit(question, dice))
             problems.add(question.problem)
             keys.add(tuple(part.answer for part in question.parts))
             longest_code = max(longest_code, len(question.code or ""))
             diagnosed.update({m.name for part in question.parts for m in part.mistakes})
             for part in question.parts:
-                parts[part.name].append(part._replace(mistakes=()))
+                parts[part.name].append(part._replace(mistakes=(), ambiguous=()))
     spreads = {part_name: _spread(asked) for part_name, asked in parts.items()}
     faults = faults[:5] + [f"{n}: {fault}" for n, s in spreads.items() if (fault := _guessable(s))]
     if not drawn or (level == "standard" and drawn < min(count, _LEAST_STANDARD_POOL)):
@@ -79,6 +91,7 @@ def _audit_level(job: tuple[str, str, int, str]) -> Finding:
         "mistakes": {
             mistake: round(diagnosed[mistake] / max(drawn, 1), 4) for mistake in family.mistakes
         },
+        "students": dict(students),
         "faults": faults,
     }
 
@@ -118,10 +131,13 @@ def _spread(asked: list[Part]) -> dict[str, Any]:
     else:
         numbers = [x for part in asked for x in entries(part.answer) if isinstance(x, Q)]
         spread["largest_denominator"] = int(max((x.denominator for x in numbers), default=1))
+        spread["blind_share"] = round(simulated_class.best_blind_share(asked), 4)
     return spread
 
 
 def _guessable(spread: dict[str, Any]) -> str | None:
+    if simulated_class.pays_to_guess(spread.get("blind_share", 0), spread["asked"]):
+        return f"a blind answer earns {spread['blind_share']:.0%}; ask it with whole=True"
     best = max([spread["commonest_share"], *spread.get("positions", ())])
     limit = spread["chance"] + _MOST_ABOVE_CHANCE if "chance" in spread else _MOST_BLIND_SHARE
     is_fault = spread["asked"] >= _ENOUGH_TO_JUDGE and best > limit + 1e-9
@@ -141,15 +157,16 @@ def report(findings: Sequence[Finding]) -> str:
                 line += ", by position " + " ".join(f"{share:.0%}" for share in spread["positions"])
             if "largest_denominator" in spread:
                 line += f", largest denominator {spread['largest_denominator']}"
+                line += f", a blind answer earns {spread['blind_share']:.0%}"
             lines.append(line)
         rates = ", ".join(
             f"{name} {share:.0%}" for name, share in finding["mistakes"].items() if share
         )
-        lines += [
-            f"  diagnosable: {rates or 'none'}",
-            *(f"  FAULT: {f}" for f in finding["faults"]),
-            "",
-        ]
+        lines.append(f"  diagnosable: {rates or 'none'}")
+        lines += [*(f"  FAULT: {fault}" for fault in finding["faults"]), ""]
+        if finding["level"] == LEVELS[-1]:
+            levels = [other for other in findings if other["family"] == finding["family"]]
+            lines += [f"{finding['family']}, {simulated_class.summary(_whole_class(levels))}", ""]
     faults = sum(len(finding["faults"]) for finding in findings)
     return "\n".join(
         [*lines, f"{sum(f['checked'] for f in findings):,} keys checked; faults: {faults}."]

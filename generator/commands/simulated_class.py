@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import sqrt
 from statistics import fmean
 from typing import Any
 
 from boostdrill.answer_keys.closed_forms import approximate, polynomial
-from boostdrill.answer_keys.marking import Credit, mark_against
+from boostdrill.answer_keys.marking import Credit, common_mistakes, mark_against
 from boostdrill.answer_keys.parts import Kind, Part, Slip, Value, as_text, entries
 from boostdrill.answer_keys.policy import Number, Verdict
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec, decimal_text, magnitude
@@ -17,24 +18,51 @@ from boostdrill.generator.dice import Dice
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.engine.reworking import Reworker
 
+_MOST_CHARGED_TWICE, _MOST_INVENTIONS_FOLLOWED, _MOST_BLIND_SHARE = 0.05, 0.001, 0.25
 _TRIES = 30
 _AMOUNTS = (1, -1, 1, -1, 2, -2, 3, -3)
 _LONGEST_FRACTION = 12
 
 
-def simulate(questions: Iterable[Question], dice: Dice) -> dict[str, int]:
-    """Counts over one student of the first two kinds for each question."""
-    counts = Counter(slipped=0, lost_one_part=0, told_where=0, invented=0, followed=0)
-    for question in questions:
-        if answers := script_with_a_slip(question, dice):
-            grade = question.grade(answers)
-            counts["slipped"] += 1
-            counts["lost_one_part"] += sum(m.points < 1 for m in grade.parts.values()) <= 1
-            counts["told_where"] += grade.slip is not None
-        marks = question.grade(invented_script(question, dice)).parts.values()
-        counts["invented"] += len(marks)
-        counts["followed"] += sum(marked.verdict is Verdict.FOLLOW_THROUGH for marked in marks)
-    return dict(counts)
+def sit(question: Question, dice: Dice) -> dict[str, int]:
+    """What a student who slips, and one who invents, add to the class's counts."""
+    marks = question.grade(invented_script(question, dice)).parts.values()
+    followed = sum(marked.verdict is Verdict.FOLLOW_THROUGH for marked in marks)
+    counts = {"invented_parts": len(marks), "invented_parts_followed": followed}
+    if answers := script_with_a_slip(question, dice):
+        grade = question.grade(answers)
+        lost = sum(grade.parts[part.name].points < part.points for part in question.parts)
+        counts |= {"slipped": 1, "lost_more": int(lost > 1), "told_where": int(bool(grade.slip))}
+    return counts
+
+
+def summary(counts: Counter[str]) -> str:
+    slipped, invented = counts["slipped"], counts["invented_parts"]
+    lines = ["a simulated class at all levels:"]
+    if slipped:
+        lines.append(
+            f"  of {slipped:,} students with one slip, {1 - counts['lost_more'] / slipped:.1%} lose "
+            f"one part only, and {counts['told_where'] / slipped:.0%} are told where it lies"
+        )
+    followed = counts["invented_parts_followed"]
+    return "\n".join([*lines, f"  of {invented:,} invented parts, {followed} earn follow-through"])
+
+
+def faults(counts: Counter[str]) -> Iterator[str]:
+    if _is_clearly_over(counts["lost_more"], counts["slipped"], _MOST_CHARGED_TWICE):
+        yield f"one slip costs over one part for {counts['lost_more']} of {counts['slipped']} students"
+    followed, invented = counts["invented_parts_followed"], counts["invented_parts"]
+    if _is_clearly_over(followed, invented, _MOST_INVENTIONS_FOLLOWED):
+        yield f"invented numbers earn follow-through on {followed} of {invented:,} parts"
+
+
+def pays_to_guess(share: float, asked: int) -> bool:
+    return _is_clearly_over(share * asked, asked, _MOST_BLIND_SHARE)
+
+
+def _is_clearly_over(count: float, sample: int, rate: float) -> bool:
+    """By three standard deviations and a few cases, so that a small audit raises no false alarm."""
+    return count > sample * rate + 3 * sqrt(sample * rate * (1 - rate)) + 2
 
 
 def script_with_a_slip(question: Question, dice: Dice) -> dict[str, str] | None:
@@ -74,7 +102,9 @@ def _typed(value: Value) -> str:
 
 
 def invented_script(question: Question, dice: Dice) -> dict[str, str]:
-    """Short fractions at random. Choices are right, but a conclusion is a guess."""
+    """Short fractions at random, but never the key or a mistake's answer, which nobody could tell
+    from the real thing. Choices are right, but a conclusion is a guess.
+    """
 
     def numbers(count: int) -> Vec:
         return Vec([Q(dice.integer(-40, 40), dice.integer(1, 12)) for _ in range(count)])
@@ -85,7 +115,9 @@ def invented_script(question: Question, dice: Dice) -> dict[str, str]:
         if part.kind is Kind.MATRIX:
             return Mat([numbers(part.shape[1]) for _ in range(part.shape[0])])
         row = numbers(len(entries(part.answer)))
-        return row if part.kind is Kind.VECTOR else polynomial(*row)
+        value = row if part.kind is Kind.VECTOR else polynomial(*row)
+        known = [*part.mistakes, *part.ambiguous, *common_mistakes(part.answer)]
+        return invented(part) if value in (part.answer, *[m.value for m in known]) else value
 
     return {part.name: as_text(invented(part)) for part in question.parts}
 
