@@ -68,7 +68,7 @@ class Trail:
         self._typed: dict[str, Value] = {}
         self._off_key: set[str] = set()
         self._invented: set[str] = set()
-        """Wrong parts that not even a lost sign or the like explains."""
+        """Wrong parts that are not half right, and that not even a lost sign explains."""
         self._conclusions: dict[str, Mark] = {}
         """Right conclusions from invented numbers, which count only beside other working."""
 
@@ -84,7 +84,7 @@ class Trail:
             self.charged = {c.variant: part.name for c in causes if c.variant} | self.charged
             if not any(cause.variant for cause in causes):
                 self.unexplained.add(part.name)
-            if not causes:
+            if not causes and not _shows_working(marked):
                 self._invented.add(part.name)
                 if _is_zero(typed):
                     return
@@ -211,9 +211,9 @@ class Trail:
     def _consequences_of_slip(self, part: Part, without: Sequence[Value]) -> Iterator[Value]:
         if not self._slip or self._combines_only_inventions(part):
             return
-        spoilt = [marked.value for marked in self.marks.values() if marked.slip][:1]
-        if spoilt and spoilt[0] is not None and {*entries(spoilt[0])} <= {-1, 0, 1}:
-            # Such an answer takes no work, so it makes no trivial part worth credit.
+        spoilt = [marked.value for marked in self.marks.values() if marked.slip]
+        if spoilt and {n for value in spoilt if value for n in entries(value)} <= {-1, 0, 1}:
+            # Such answers take no work, so they make no trivial part worth credit.
             plain = self._solution.rework(self._typed, {}, part.name).results
             without = [*without, *[value for name, value in plain.items() if name == part.name]]
         yield from (value for value in self._consequences(part, self._slip) if value not in without)

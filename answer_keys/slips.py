@@ -66,12 +66,13 @@ def _targets(plain: Trail) -> Iterator[tuple[int, bool]]:
     """
     faulty = [i for i, (p, _) in enumerate(plain.script) if plain.marks[p.name].verdict in FAULTY]
     unexplained = [i for i in faulty if plain.script[i][0].name in plain.unexplained]
+    numbers = [i for i in faulty if plain.script[i][1].numbers]
     if not unexplained or not _is_evidence(plain.script[faulty[0] :]):
         return
-    numbers = [i for i in faulty if plain.script[i][1].numbers]
     yield (first := numbers[0] if numbers else faulty[-1]), False
-    if first not in unexplained:
-        yield from islice(((i, True) for i in numbers if i in unexplained), 1)
+    later = next((i for i in numbers if i in unexplained), first)
+    if later != first and _is_evidence(plain.script[later:]):
+        yield later, True
 
 
 class _Search:
@@ -102,7 +103,8 @@ class _Search:
         # when squares forget a sign, so little else is tried, which keeps a class's marking quick.
         verdicts = [marked.verdict for marked in self._plain.marks.values()]
         goes_on = Verdict.FOLLOW_THROUGH in verdicts and not self._plain.charged
-        is_unlikely = not goes_on and self._is_refuted(self._run(self._plain.meant))
+        is_isolated = len(self._plain.unexplained) < 3 and not goes_on
+        is_unlikely = is_isolated and self._is_refuted(self._run(self._plain.meant))
         if is_unlikely and sum(verdict in FAULTY for verdict in verdicts) < 2:
             return
         places = self._solution.places(self._answers, self._made, self._target)
