@@ -135,8 +135,9 @@ class Trail:
             closer = mark_against(part, reading, value, self._credit)
             if closer.verdict is Verdict.PARTIAL:
                 closer = closer._replace(points=closer.points * self._credit.follow_through)
-            if better(marked, closer) is closer:
-                marked, key = closer, value
+            is_close = closer.verdict is Verdict.IMPRECISE and marked.verdict in FAULTY
+            if is_close or (marked.verdict in FAULTY and better(marked, closer) is closer):
+                marked, key = closer._replace(points=max(marked.points, closer.points)), value
         if not any(cause.variant for cause in causes) and consequences and marked.verdict in FAULTY:
             own = self._further_mistakes(part, marked)
             causes = own or causes or marking.explanations(marked, (), consequences[0])

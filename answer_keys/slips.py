@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from itertools import chain, islice
 
 from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.follow_through import FAULTY, Answers, Script, Solution, Trail, follow
 from boostdrill.answer_keys.marking import Credit, is_right, judge_entries
-from boostdrill.answer_keys.parts import Place, Slip, entries
+from boostdrill.answer_keys.parts import Part, Place, Slip, entries
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.reading import Reading
 
 _SMALL_AMOUNTS = (1, -1, 2, -2, 3, -3)
 _LARGEST_AMOUNT = 20
@@ -20,19 +21,12 @@ _MOST_HYPOTHESES = 30
 
 def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
     """The marking under the slip that explains most, if one explains enough."""
-    script, best, most = plain.script, None, (0.0, 0)
+    best, most = None, (0.0, 0)
     slips = chain.from_iterable(_Search(solution, plain, *at).slips() for at in _targets(plain))
     for slip in islice(slips, _MOST_HYPOTHESES):
-        trail = follow(script, solution, credit, slip)
-        run = solution.rework(trail.meant, trail.charged, script[-1][0].name, slip)
-        reproduced = [
-            (part, reading)
-            for part, reading in script
-            for values in [(run.results.get(part.name), *run.alternatives.get(part.name, ()))]
-            if any(is_right(reading, value) for value in values)
-        ]
-        spoilt = list(dropwhile(lambda pair: not trail.marks[pair[0].name].slip, reproduced))  # noqa: B023
-        numbers = sum(len(judge_entries(r, part.answer)) for part, r in reproduced if r.numbers)
+        trail = follow(plain.script, solution, credit, slip)
+        before, spoilt = _reproduced(solution, trail, slip)
+        numbers = sum(len(judge_entries(r, p.answer)) for p, r in (*before, *spoilt) if r.numbers)
         if numbers < 2 or not _is_evidence(spoilt):
             continue
         # A named mistake is the better explanation, unless the slip explains more.
@@ -43,6 +37,20 @@ def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
         if sum(marked.verdict in FAULTY for marked in trail.marks.values()) == 1:
             break
     return best
+
+
+def _reproduced(solution: Solution, trail: Trail, slip: Slip) -> tuple[Script, Script]:
+    """The answers that the slip gives: those before the first that it spoils, and the rest."""
+    run = solution.rework(trail.meant, trail.charged, trail.script[-1][0].name, slip)
+    before, spoilt = list[tuple[Part, Reading]](), list[tuple[Part, Reading]]()
+    for part, reading in trail.script:
+        marked = trail.marks[part.name]
+        values = (run.results.get(part.name), *run.alternatives.get(part.name, ()))
+        if marked.slip or (
+            marked.verdict not in FAULTY and any(is_right(reading, v) for v in values)
+        ):
+            (spoilt if spoilt or marked.slip else before).append((part, reading))
+    return before, spoilt
 
 
 def _is_evidence(script: Script) -> bool:

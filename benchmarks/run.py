@@ -60,10 +60,10 @@ def generating(family, count, format_name, *more):
 
 
 def typed(part):
-    """Three answers in four are right; the others are a named mistake's, or a stray number."""
+    """Two answers in three are right; the others are a named mistake's, or a stray number."""
     return (
         part["answer"]
-        if random.random() < 0.75
+        if random.random() < 2 / 3
         else random.choice([*part["mistakes"].values(), "3/7"])
     )
 
@@ -188,7 +188,7 @@ def mark_exam(table, folder, key, students, target):
 
 def exam(table, folder):
     sit_exam(table, folder, 20, 5)
-    mark_exam(table, folder, sit_exam(table, folder, 300, None), 300, 5)
+    mark_exam(table, folder, sit_exam(table, folder, 300, None), 300, 10)
 
 
 def python(table, folder):

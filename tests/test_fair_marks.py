@@ -16,7 +16,6 @@ from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.reworking import Reworker
 from boostdrill.generator.words.plain_text import to_plain
 
-
 LINE_SEARCH = "LS-NHAJ-Q5RM-T52R-6RA0-Z"
 NEWTON = "NS-2G2T-CMW6-HMEM-WFVZ-0AZK-6DW0-T"
 # r = (4, 1, 3), h.h = 2, r.h = 5, r.r = 26.
@@ -62,7 +61,7 @@ def test_a_slip_is_charged_once_and_shown():
 @pytest.mark.parametrize(
     ("beta", "risk", "expected", "place"),
     [
-        ("17/2", "49/4", "wrong follow-through", "r"),  # r_2 = 13: far off, but fitted.
+        ("17/2", "33/4", "wrong follow-through", "r"),  # r_2 = 13: far off, but fitted.
         ("3.5", "3.58", "wrong follow-through", "r"),  # Rounded.
         ("9/5", "49/30", "wrong follow-through", "learners"),  # h_1 copied as 2.
         ("7/2", "44/12", "wrong wrong", None),  # No second number agrees.
@@ -238,6 +237,8 @@ def test_a_simulated_class_is_marked_fairly(family):
 
 def test_the_audit_notices_unfair_marking(monkeypatch):
     monkeypatch.setattr("boostdrill.answer_keys.grading.with_slip", lambda *_: None)
-    monkeypatch.setattr("boostdrill.generator.commands.audit.parallel_map", lambda f, x, **_: map(f, x))
+    monkeypatch.setattr(
+        "boostdrill.generator.commands.audit.parallel_map", lambda f, x, **_: map(f, x)
+    )
     done = run("audit", "line-search", "-n", 60)
     assert (done.exit_code, "FAULT: one slip costs over one part" in done.output) == (1, True)

@@ -97,6 +97,15 @@ def test_follow_through_counts_earlier_answers(web, question):
     assert check(web, question, "risk", {"risk": answers["risk"]})["verdict"] == "wrong"
 
 
+def test_a_slip_is_pointed_at_with_its_value_folded_away(web):
+    question = Question.from_code("LS-NHAJ-Q5RM-T52R-6RA0-Z")
+    for part in ("beta", "risk"):
+        html = check(web, question, part, {"beta": "-5/9", "risk": "145/27"})["html"]
+        shown, folded = html.split("<details>")
+        assert "Check the residual" in shown
+        assert ("It is" in shown, "It is" in folded) == (False, True)
+
+
 def test_a_page_differs_between_problems_only_in_the_given_data(web):
     def without_data(question):
         page = web.get(f"/p/{question.code}").text.replace(question.code, "")
