@@ -36,6 +36,12 @@ class Learners(dict[Name, Vec]):
     def columns(self, names: Iterable[Name]) -> tuple[Vec, ...]:
         return tuple([self[name] for name in names])
 
+    def dots(self, r: Vec) -> Vec:
+        return Vec([r @ column for column in self.values()])
+
+    def squared_lengths(self) -> Vec:
+        return Vec([column @ column for column in self.values()])
+
     def spread(self, weights: Mapping[Name, Q]) -> Vec:
         """A coefficient for every learner in order, with 0 for those that `weights` leaves out."""
         return Vec([weights.get(name, ZERO) for name in self])

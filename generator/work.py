@@ -49,8 +49,11 @@ class Work:
         self.met: dict[str, None] = {}
 
     def require(self, condition: object) -> None:
-        """Redraw unless this holds. It binds no instructor's problem and no student's answer."""
-        if not condition and self.drawing:
+        """Redraw unless this holds. It binds no instructor's problem and no student's answer.
+
+        A costly condition can be a function, which only a draw then calls.
+        """
+        if self.drawing and not (condition() if callable(condition) else condition):
             raise Unsuitable
 
     def need(self, condition: object, otherwise: str) -> None:
@@ -67,7 +70,7 @@ class Work:
         return False
 
     def once(self, function: Callable[[*Arguments], T], /, *arguments: *Arguments) -> T:
-        """`function(*arguments)`, which the later runs of a problem share. Never change the result.
+        """`function(*arguments)`, which all reworkings of a problem share. Never change the result.
 
         The plain run keeps nothing, since most draws are thrown away.
         """
@@ -142,6 +145,7 @@ class Rework(Work):
     """A run with mistakes switched on, a student's answers fed in, or both.
 
     Each mistake is `made` up to a part, or with None throughout. The run ends at the part `last`.
+    It records no key, so settings such as `options` arrive among the mistakes and go unread.
     """
 
     once = staticmethod(lru_cache(maxsize=1024, typed=True)(call))  # type: ignore[assignment]
@@ -180,20 +184,8 @@ class Rework(Work):
     def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
         return self._mistaken(value, mistakes) if mistakes else value
 
-    def ask(
-        self,
-        name: str,
-        value: V,
-        /,
-        *,
-        options: Iterable[str] = (),
-        combines: tuple[str, ...] = (),
-        kind: Kind | None = None,
-        whole: bool = False,
-        routes: Callable[[], Iterable[Any]] | None = None,
-        **mistakes: Wrong,
-    ) -> V:
-        result: Any = self._mistaken(value, mistakes)
+    def ask(self, name: str, value: V, /, *, routes: Any = None, **mistakes: Any) -> V:
+        result: Any = self._mistaken(value, mistakes) if mistakes else value
         self.results[name] = result = Q(result) if type(result) is int else result
         if self._is_trivial:
             self.trivial.add(name)
@@ -206,17 +198,9 @@ class Rework(Work):
         return self._answers.get(name, result)  # type: ignore[return-value]
 
     def choose(
-        self,
-        name: str,
-        scores: Mapping[S, Any],
-        /,
-        *,
-        asked: bool = True,
-        options: Iterable[str] = (),
-        combines: tuple[str, ...] = (),
-        **mistakes: Wrong,
+        self, name: str, scores: Mapping[S, Any], /, *, asked: bool = True, **mistakes: Any
     ) -> S:
-        first, *tied = _best(self._mistaken(scores, mistakes))
+        first, *tied = _best(self._mistaken(scores, mistakes) if mistakes else scores)
         if tied and self._made and not self._answers:
             raise Unsuitable
         self.alternatives[name] = tied

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from boostdrill.answer_keys.rationals import ZERO, Q, Vec
 from boostdrill.generator.learners import Learners, Name
@@ -13,7 +12,6 @@ from boostdrill.generator.solver.linear import gram
 Subset = tuple[Name, ...]
 
 
-@lru_cache(maxsize=16)
 def subset_drops(learners: Learners, target: Vec, size: int) -> Mapping[Subset, Q]:
     """How far each subset lowers the sum of squares. Subsets come in the learners' order."""
     if size == 1:

@@ -21,6 +21,13 @@ class Step(NamedTuple):
     """The fall in the residual sum of squares."""
 
 
+def shrinkage_fault(shrinkage: Q) -> str:
+    """Why no method takes this shrinkage; empty if they all do."""
+    if 0 < shrinkage <= 1:
+        return ""
+    return f"shrinkage must be above 0 and at most 1, not {shrinkage}."
+
+
 def clip(value: Q, bounds: Bounds) -> Q:
     low, high = bounds
     if low is not None and value < low:

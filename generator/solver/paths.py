@@ -7,10 +7,12 @@ lambda = max |c|, which for the lasso is the penalty of RSS/2 + lambda * sum |be
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
-from boostdrill.generator.solver.signed import Overlaps, sign, signed_fit
+from boostdrill.generator.solver.signed import Overlaps, free_fit, sign, signed_fit
 
 Rule: TypeAlias = Literal["lasso", "lar", "stagewise"]
 
@@ -45,29 +47,33 @@ class Knot(NamedTuple):
     def at(self, lambda_: Q) -> Knot:
         """The point of this piece, or of its continuation, at another lambda."""
         t = self.lambda_ - lambda_
-        return Knot(lambda_, self.coefficients + self.d * t, self.c - self.a * t, *self[3:])
+        coefficients, c = _moved(self.coefficients, self.d, t), _moved(self.c, self.a, -t)
+        return Knot(lambda_, coefficients, c, *self[3:])
 
     def heading(self, overlaps: Overlaps, direction: Mapping[int, Q]) -> Knot:
         """This point, left in the direction that moves these columns at these rates."""
         a = Vec.filled(len(self.c))
         for j, rate in direction.items():
-            a += overlaps(j) * rate
+            a = _moved(a, overlaps(j), rate)
         d = Vec([direction.get(j, ZERO) for j in range(len(a))])
         return Knot(*self[:3], tuple(sorted(direction)), d, a)
 
     def events(self, *, drops: bool) -> list[Event]:
         """All that would happen on this piece before lambda reaches 0, the earliest first."""
-        found = []
+        found, top = [], self.lambda_
         for j, (c, a) in enumerate(zip(self.c, self.a, strict=True)):
             if j not in self.active:
-                found += [
-                    Event((self.lambda_ - side * c) / (1 - side * a), j, side)
-                    for side in (1, -1)
-                    if side * a < 1
-                ]
-            elif drops and self.d[j]:
-                found.append(Event(-self.coefficients[j] / self.d[j], j, 0))
-        return sorted([event for event in found if 0 < event.t < self.lambda_])
+                for side, gap, rate in ((1, top - c, 1 - a), (-1, top + c, 1 + a)):
+                    if rate > 0 and 0 < (t := gap / rate) < top:
+                        found.append(Event(t, j, side))
+            elif drops and self.d[j] and 0 < (t := -self.coefficients[j] / self.d[j]) < top:
+                found.append(Event(t, j, 0))
+        return sorted(found)
+
+
+def _moved(point: Vec, direction: Vec, t: Q) -> Vec:
+    """`point + direction * t`, in one pass that skips the many zeros."""
+    return Vec([x + rate * t if rate else x for x, rate in zip(point, direction, strict=True)])
 
 
 def overlaps_of(columns: Sequence[Vec]) -> Overlaps:
@@ -103,16 +109,29 @@ def knots(columns: Iterable[Vec], y: Vec, rule: Rule) -> Iterator[Knot]:
     yield knot.heading(overlaps, {})
 
 
+@lru_cache(maxsize=16)  # A path is drawn, and then worked.
+def first_knots(columns: tuple[Vec, ...], y: Vec, rule: Rule, count: int) -> Sequence[Knot]:
+    return list(islice(knots(columns, y, rule), count))
+
+
 def _direction(overlaps: Overlaps, knot: Knot, rule: Rule) -> dict[int, Q]:
     """The three rules differ only in which coefficients must move with the sign of their c."""
-    sides = {j: sign(knot.c[j]) for j in knot.tied}
-    held = {
-        j: side
-        for j, side in sides.items()
-        if rule == "stagewise" or (rule == "lasso" and not knot.coefficients[j])
-    }
-    start = [j for j in knot.active if rule != "lasso" or knot.coefficients[j]]
-    return signed_fit(overlaps, {j: Q(side) for j, side in sides.items()}, held, start)
+    if len(tied := knot.tied) == 1 and not knot.active:
+        return free_fit(overlaps, {j: Q(sign(knot.c[j])) for j in tied})
+    is_free = [rule == "lar" or (rule == "lasso" and knot.coefficients[j] != 0) for j in tied]
+    start = [k for k, j in enumerate(tied) if j in knot.active and (rule != "lasso" or is_free[k])]
+    gram = tuple([Vec([row[j] for j in tied]) for row in map(overlaps, tied)])
+    sides = [sign(knot.c[j]) for j in tied]
+    rates = _rates(gram, tuple(sides), tuple(is_free), tuple(start))
+    return {tied[k]: rate for k, rate in rates.items()}
+
+
+@lru_cache(maxsize=1024)  # Small problems meet the same few overlaps again and again.
+def _rates(
+    gram: Sequence[Vec], sides: Sequence[int], is_free: Sequence[bool], start: Sequence[int]
+) -> dict[int, Q]:
+    held = {k: side for k, side in enumerate(sides) if not is_free[k]}
+    return signed_fit(gram.__getitem__, dict(enumerate(map(Q, sides))), held, start)
 
 
 def coefficients_at(path: Sequence[Knot], lambda_: Q) -> Vec:
@@ -134,7 +153,7 @@ def nudged(
 ) -> tuple[Vec, Vec]:
     """The coefficients and c once one coefficient has changed."""
     moved = Vec([b + change if j == column else b for j, b in enumerate(coefficients)])
-    return moved, c - overlaps(column) * change
+    return moved, _moved(c, overlaps(column), -change)
 
 
 def small_steps(columns: Iterable[Vec], y: Vec, epsilon: Q, count: int) -> list[SmallStep]:

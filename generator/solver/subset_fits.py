@@ -33,5 +33,9 @@ def separate_fits(target: Vec, learners: Learners, names: Iterable[Name]) -> Vec
     return learners.spread({name: line_search(target, learners[name]).beta for name in names})
 
 
+def left_by_frozen(target: Vec, learners: Learners, names: Iterable[Name]) -> Vec:
+    return left_by(target, learners, frozen_fit(target, learners, names))
+
+
 def left_by(target: Vec, learners: Learners, coefficients: Vec) -> Vec:
     return target - combine(coefficients, list(learners.values()))

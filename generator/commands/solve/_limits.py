@@ -7,6 +7,7 @@ from math import lcm
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.rationals import Mat, Q
+from boostdrill.generator.solver.line_search import shrinkage_fault
 
 MOST_STAGES = 1_000
 MOST_CELLS = 500_000
@@ -16,8 +17,8 @@ MOST_STUMP_DENOMINATOR_DIGITS = 60
 
 
 def check_shrinkage(shrinkage: Q) -> None:
-    if not 0 < shrinkage <= 1:
-        raise InputError(f"shrinkage must be above 0 and at most 1, not {shrinkage}.")
+    if fault := shrinkage_fault(shrinkage):
+        raise InputError(fault)
 
 
 def check_denominators(values: Iterable[Q], place: str, digits: int = 500) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from boostdrill.generator.family import ONE, Dice, Mat, Q, Real, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Series, Style
@@ -44,8 +45,8 @@ def need_small_data(w: Work, x: Mat, y: Vec) -> None:
     w.need(set(y) == {ONE, -ONE}, "The labels must be -1 and 1, and both must occur.")
 
 
-def alpha_slips(w: Work, right: Real) -> dict[str, Callable[[], Real]]:
-    """What each slip in the formula makes of an alpha, or of a signed sum of alphas."""
+def alpha_mistakes(w: Work, right: Real) -> dict[str, Any]:
+    """What each mistake in the formula makes of an alpha, or of a signed sum of alphas."""
     return {
         "alpha_no_half": lambda: right * 2 if w.conventions.alpha == "half" else right / 2,
         "alpha_inverted": lambda: -right,
@@ -65,7 +66,7 @@ def labelled_points(x: Mat, y: Vec) -> list[Series]:
     return [group("plus", ONE), group("minus", -ONE)]
 
 
-def cuts(x: Mat, stumps: Sequence[Stump]) -> list[Series]:
+def threshold_lines(x: Mat, stumps: Sequence[Stump]) -> list[Series]:
     """Each stump's threshold as a line across the picture of `labelled_points`."""
     columns = [*x.transposed(), Vec([-ONE, ONE])]
     lines = []

@@ -1,6 +1,6 @@
 """Rounds of AdaBoost by hand: the stump, its weighted error, alpha and the new weights."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
@@ -22,8 +22,6 @@ _ASKED = {
     2: ("threshold_1", "alpha_1", "weights_1", "threshold_2", "error_2", "loss"),
     3: ("threshold_1", "threshold_2", "threshold_3", "error_3", "alpha_3", "loss"),
 }
-
-_splits = lru_cache(maxsize=8)(Splits)
 
 
 class Problem(NamedTuple):
@@ -86,11 +84,12 @@ def _clear_labels(n: int, stages: int) -> list[tuple[Vec, Q]]:
 def work(p: Problem, w: Work) -> None:
     shared.need_small_data(w, p.x, p.y)
     w.need(p.stages in _ASKED, f"An exercise takes 1 to {len(_ASKED)} rounds.")
-    w.need(w.step("splits", _splits(p.x).all), "No feature varies, so there is no stump.")
+    splits = w.once(Splits, p.x)
+    w.need(w.step("splits", splits.all), "No feature varies, so there is no stump.")
     n = len(p.y)
     weights, rounds = ada.equal_weights(n), w.step("rounds", list[Round]())
     for m in range(1, p.stages + 1):
-        rounds.append(_work_round(p, w, m, weights))
+        rounds.append(_work_round(p, w, m, splits, weights))
         weights = ada.reweighted(weights, rounds[-1].missed, rounds[-1].factors)
     if "loss" in _ASKED[p.stages]:
         loss = ada.loss_after([r.error for r in rounds], [r.odds for r in rounds])
@@ -104,8 +103,8 @@ def work(p: Problem, w: Work) -> None:
         w.step("normalisers", [ada.normaliser(r.error) for r in rounds])
 
 
-def _work_round(p: Problem, w: Work, m: int, weights: Vec) -> Round:
-    n, splits, ties = len(p.y), _splits(p.x), w.conventions.ties
+def _work_round(p: Problem, w: Work, m: int, splits: Splits, weights: Vec) -> Round:
+    n, ties = len(p.y), w.conventions.ties
     if m > 1 and w.makes("unweighted_error"):
         weights = ada.equal_weights(n)
     # Weights that were not rescaled hold square roots.
@@ -151,13 +150,13 @@ def _ask_alpha(p: Problem, w: Work, m: int, error: Q) -> tuple[Real, Q]:
     right = ada.alpha(error, w.conventions.alpha)
     if f"alpha_{m}" not in _ASKED[p.stages]:
         return right, ada.odds(error)
-    slips = shared.alpha_slips(w, right)
-    # A named slip stays in alpha, so that slips in the update give weights of their own.
+    mistakes = shared.alpha_mistakes(w, right)
+    # A named mistake stays in alpha, so that those in the update give weights of their own.
     # The weights that follow from it still earn credit, as they do from any typed alpha.
-    has_slipped = any(map(w.makes, slips))
-    alpha = w.ask(f"alpha_{m}", right, kind=Kind.EXPRESSION, **slips)  # type: ignore[arg-type]
+    is_mistaken = any(map(w.makes, mistakes))
+    alpha = w.ask(f"alpha_{m}", right, kind=Kind.EXPRESSION, **mistakes)
     w.trivial_if(alpha == 0)
-    if has_slipped or alpha == right:
+    if is_mistaken or alpha == right:
         return alpha, ada.odds(error)
     return alpha, rational_exp(alpha / ada.alpha_scale(w.conventions.alpha))
 
@@ -186,7 +185,7 @@ def _ask_update(w: Work, name: str, error: Q, ratio: Q, unit: Q) -> Vec:
 
 def figures(p: Problem, steps: Steps) -> list[Plot]:
     points = shared.labelled_points(p.x, p.y)
-    cuts = shared.cuts(p.x, [r.stump for r in steps["rounds"]])
+    cuts = shared.threshold_lines(p.x, [r.stump for r in steps["rounds"]])
     return [
         Plot("points", points, in_question=True, whole_x=True),
         Plot("stumps", [*(series._replace(label="") for series in points), *cuts], whole_x=True),

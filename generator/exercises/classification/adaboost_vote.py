@@ -108,14 +108,9 @@ def work(p: Problem, w: Work) -> None:
         kind=Kind.EXPRESSION,
         majority_vote=votes.total,
         error_as_weight=(lambda: votes @ Vec(errors)) if has_errors else None,
-        **(shared.alpha_slips(w, right) if has_errors else {}),  # type: ignore[arg-type]
+        **(shared.alpha_mistakes(w, right) if has_errors else {}),
     )
-    w.ask(
-        "prediction",
-        "+1" if score >= 0 else "-1",
-        options=("+1", "-1"),
-        combines=("score",),
-    )
+    w.ask("prediction", "+1" if score >= 0 else "-1", options=("+1", "-1"), combines=("score",))
 
     ballots = w.step("ballots", [Vec([stump.at(row) for stump in stumps]) for row in p.x])
     by_ballot = {ballot: ada.vote_odds(errors, ballot) for ballot in set(ballots)}
@@ -142,6 +137,8 @@ def work(p: Problem, w: Work) -> None:
 
 def figures(p: Problem, steps: Steps) -> list[Plot]:
     # The legend has room for the labels or for the stumps, and the question names the stumps.
-    cuts = [line._replace(style="dashed", label="") for line in shared.cuts(p.x, p.stumps())]
+    cuts = [
+        line._replace(style="dashed", label="") for line in shared.threshold_lines(p.x, p.stumps())
+    ]
     series = [*shared.labelled_points(p.x, p.y), *cuts]
     return [Plot("points", series, in_question=True, whole_x=True)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import islice, product, takewhile
+from functools import cache
+from itertools import product, takewhile
 
 from boostdrill.generator.family import Dice, Learners, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Series, Style
@@ -60,7 +60,9 @@ def orthogonal_columns(dice: Dice, n: int, count: int) -> list[Vec]:
     return chosen
 
 
-def response(dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int, most: int = 9) -> Vec:
+def draw_response(
+    dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int, most: int = 9
+) -> Vec:
     """One that the first column fits first, ahead by less than `lead` in its coefficient.
 
     If `turning`, the second joins on the side that sends the first one's coefficient back.
@@ -75,7 +77,7 @@ def response(dice: Dice, pair: Sequence[Vec], *, turning: bool, lead: int, most:
     raise Unsuitable
 
 
-def late_column(dice: Dice, pair: Sequence[Vec], y: Vec, passed: Sequence[Knot]) -> Vec:
+def draw_late_column(dice: Dice, pair: Sequence[Vec], y: Vec, passed: Sequence[Knot]) -> Vec:
     """A third column that stays out of the pair's path as far as the last of these knots."""
     limits = [(y - combine(knot.coefficients, pair), knot.lambda_) for knot in passed]
     limits.append((y, abs(y @ pair[0])))
@@ -86,19 +88,13 @@ def late_column(dice: Dice, pair: Sequence[Vec], y: Vec, passed: Sequence[Knot])
     raise Unsuitable
 
 
-def round_values(low: Q, high: Q) -> list[Q]:
+def plain_values_between(low: Q, high: Q) -> list[Q]:
     """The whole numbers strictly between the two, or failing that the halves."""
     for parts in (1, 2):
         candidates = [Q(k, parts) for k in range(int(low * parts), int(high * parts) + 1)]
         if found := [value for value in candidates if low < value < high]:
             return found
     raise Unsuitable
-
-
-# Drawing and every mistake ask for the same path again.
-@lru_cache(maxsize=16)
-def first_knots(columns: tuple[Vec, ...], y: Vec, rule: Rule, count: int) -> Sequence[Knot]:
-    return list(islice(knots(columns, y, rule), count))
 
 
 def need_small(w: Work, y: Vec, learners: Learners) -> None:
@@ -114,10 +110,9 @@ def need_single_events(w: Work, path: Sequence[Knot]) -> None:
     for knot in path:
         changed = set(knot.tied).difference(before)
         changed.update(j for j in before if not knot.coefficients[j])
-        w.need(
-            len(changed) == 1 and knot.active != before,
-            f"Columns tie at lambda = {knot.lambda_}. `boostdrill solve` can work such a path.",
-        )
+        if len(changed) != 1 or knot.active == before:
+            tie = f"Columns tie at lambda = {knot.lambda_}."
+            w.need(False, f"{tie} `boostdrill solve` can work such a path.")
         before = knot.active
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, islice, product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
+from boostdrill.generator.exercises.steps.settings import (
+    need_shrinkage,
+    need_stages,
+    shrinkage_used,
+)
 from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps, coefficient_lines
 from boostdrill.generator.solver.line_search import line_searches
 from boostdrill.generator.solver.linear import least_squares
-from boostdrill.generator.solver.regression_losses import SQUARED
-from boostdrill.generator.solver.stagewise import stages
 from boostdrill.generator.solver.subset_fits import joint_fit, separate_fits
 
 CORE = ("forgot-shrinkage", "step-for-total")
@@ -73,19 +75,18 @@ def work(p: Problem, w: Work) -> None:
     last_steps = {stage.learner: stage.step for stage in taken}
     w.require(1 < len(last_steps) < max(p.stages, 3))
     # On orthogonal learners, several mistakes give one answer and the refit teaches nothing.
-    w.require(any(p.learners[a] @ p.learners[b] for a, b in combinations(last_steps, 2)))
+    w.require(lambda: any(p.learners[a] @ p.learners[b] for a, b in combinations(last_steps, 2)))
 
     def refit(names: Sequence[Name]) -> Vec:
         is_unique = least_squares(p.learners.columns(names), p.y).is_unique
         w.need(is_unique, "The selected learners are dependent, so no refit is unique.")
         return joint_fit(p.y, p.learners, names)
 
+    has_repeat = len(last_steps) < len(taken)
     boosted = w.ask(
         "coefficients",
         _totals(p, taken),
-        step_for_total=(lambda: p.learners.spread(last_steps))
-        if len(last_steps) < len(taken)
-        else None,
+        step_for_total=(lambda: p.learners.spread(last_steps)) if has_repeat else None,
         refit_for_frozen=lambda: refit(list(last_steps)),
     )
     used = w.step("used", [h for h, total in zip(p.learners, boosted, strict=True) if total])
@@ -110,16 +111,20 @@ def work(p: Problem, w: Work) -> None:
 
 def _boost(p: Problem, w: Work) -> list[Taken]:
     searches = shared.search_each(w, p.y, p.learners)
-    w.need(any(search.drop for search in searches.values()), "No learner lowers the risk.")
-    first = shared.choose_learner(w, "learner", searches)
-    shrinkage = ONE if p.shrinkage != 1 and w.makes("forgot_shrinkage") else p.shrinkage
-    step = shrinkage * searches[first].beta
+    first = shared.ask_learner(w, searches)
+    shrinkage = shrinkage_used(w, p.shrinkage)
+    step, finest = shrinkage * searches[first].beta, 6 if w.level == "hard" else 2
     taken = [Taken(first, step, p.y - p.learners[first] * step)]
-    finest = 6 if w.level == "hard" else 2
-    for stage in islice(stages(SQUARED, taken[0].residual, p.learners, shrinkage), p.stages - 1):
-        # Only the last step's residual is never worked with.
-        w.require(not stage.tied and all(x.denominator <= finest for x in taken[-1].residual))
-        taken.append(Taken(stage.learner, stage.step, stage.residual))
+    while len(taken) < p.stages:
+        r = taken[-1].residual
+        later = w.once(line_searches, r, p.learners)
+        best, runner_up, *_ = sorted(later, key=lambda h: -later[h].drop)
+        if not later[best].drop:
+            break
+        w.require(later[runner_up].drop < later[best].drop)
+        w.require(all(entry.denominator <= finest for entry in r))
+        step = shrinkage * later[best].beta
+        taken.append(Taken(best, step, w.once(shared.after_step, r, p.learners[best], step)))
     # Only the solution prints these, so they are worked out when it asks.
     w.step("searches", lambda residual: line_searches(residual, p.learners))
     return w.step("taken", taken)

@@ -8,7 +8,8 @@ from boostdrill.generator.exercises.steps.settings import need_stages
 from boostdrill.generator.exercises.steps.squared_loss import require_independent
 from boostdrill.generator.family import Dice, Learners, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps, Style
-from boostdrill.generator.solver.paths import Knot, Rule, SmallStep, nudged, overlaps_of
+from boostdrill.generator.solver import paths
+from boostdrill.generator.solver.paths import Knot, Rule, SmallStep, first_knots
 from boostdrill.generator.solver.signed import sign
 
 CORE = ("stagewise-is-lasso", "stale-residual")
@@ -35,15 +36,17 @@ def draw(dice: Dice) -> Problem:
         columns = shared.orthogonal_columns(dice, n, 2)
     else:
         columns = shared.overlapping_pair(dice, n, turning=turning)
-    y = shared.response(dice, columns, turning=turning, lead=2)
+    y = shared.draw_response(dice, columns, turning=turning, lead=2)
     if dice.level == "hard":
-        second = shared.first_knots(tuple(columns), y, "lasso", 2)[-1]
-        columns.append(shared.late_column(dice, columns, y, [second]))
+        second = first_knots(tuple(columns), y, "lasso", 2)[-1]
+        columns.append(shared.draw_late_column(dice, columns, y, [second]))
     ordered = tuple(dice.shuffled(columns))
-    lasso, limit = (shared.first_knots(ordered, y, rule, 3) for rule in ("lasso", "stagewise"))
+    lasso, limit = (first_knots(ordered, y, rule, 3) for rule in ("lasso", "stagewise"))
     if len(lasso) < 3:
         raise Unsuitable
-    penalties = shared.round_values(max(lasso[2].lambda_, limit[2].lambda_), lasso[1].lambda_)
+    penalties = shared.plain_values_between(
+        max(lasso[2].lambda_, limit[2].lambda_), lasso[1].lambda_
+    )
     # The steps must pass the knot, but not be so long that they overshoot the whole path.
     reach, whole = (sum(map(abs, knot.coefficients)) for knot in (lasso[1], limit[2]))
     epsilons = [e for e in _EPSILONS if reach < e * (stages - 1) and e * stages < whole + 1]
@@ -58,7 +61,7 @@ def work(p: Problem, w: Work) -> None:
     w.need(p.epsilon > 0, "epsilon must be positive.")
     need_stages(w, p.stages, 1, _MOST_STAGES)
     columns = tuple(p.learners.values())
-    lasso, limit = (shared.first_knots(columns, p.y, rule, 3) for rule in ("lasso", "stagewise"))
+    lasso, limit = (first_knots(columns, p.y, rule, 3) for rule in ("lasso", "stagewise"))
     w.need(len(lasso) == 3, "Only one coefficient ever moves, so there is nothing to compare.")
     shared.need_single_events(w, lasso[:2])
     top, high, low = lasso[0].lambda_, lasso[1].lambda_, max(lasso[2].lambda_, limit[2].lambda_)
@@ -68,18 +71,16 @@ def work(p: Problem, w: Work) -> None:
     w.step("at", penalty)
 
     stepped = w.ask("coefficients", _small_steps(p, w, lasso[0]))
+    overlap = not w.once(shared.are_orthogonal, columns)
     knot = w.ask(
         "knot",
         high,
         step_for_knot=lambda: top - high,
-        assumed_orthogonal=None
-        if shared.are_orthogonal(columns)
-        else lambda: sorted(map(abs, lasso[0].c))[-2],
+        assumed_orthogonal=(lambda: sorted(map(abs, lasso[0].c))[-2]) if overlap else None,
     )
     w.trivial_if(not penalty < knot < top)
-    by_lasso, by_limit = (
-        lasso[0].at(knot).coefficients + path[1].d * (knot - penalty) for path in (lasso, limit)
-    )
+    at_knot = lasso[0].at(knot).coefficients
+    by_lasso, by_limit = (at_knot + path[1].d * (knot - penalty) for path in (lasso, limit))
     w.require(stepped not in (by_lasso, by_limit))
     parted = w.step("parted", lasso[1].d != limit[1].d)
     if w.level == "easy":
@@ -94,8 +95,8 @@ def work(p: Problem, w: Work) -> None:
 
 
 def _small_steps(p: Problem, w: Work, start: Knot) -> Vec:
-    names, overlaps = list(p.learners), overlaps_of(list(p.learners.values()))
-    lengths = [x @ x for x in p.learners.values()]
+    names, overlaps = list(p.learners), w.once(paths.overlaps_of, tuple(p.learners.values()))
+    lengths = w.once(Learners.squared_lengths, p.learners)
     coefficients, c, steps = start.coefficients, start.c, []
     is_stale, is_unsigned = w.makes("stale_residual"), min(c) < 0 and w.makes("unsigned_step")
     by_gain = len(set(lengths)) > 1 and w.makes("ranked_by_gain")
@@ -104,7 +105,7 @@ def _small_steps(p: Problem, w: Work, start: Knot) -> Vec:
         scores = [v * v / s if by_gain else abs(v) for v, s in zip(c, lengths, strict=True)]
         j = names.index(w.choose("column", dict(zip(names, scores, strict=True)), asked=False))
         size = c[j] / lengths[j] if is_shrunken else 1 if is_unsigned else sign(c[j])
-        coefficients, after = nudged(overlaps, coefficients, c, j, p.epsilon * size)
+        coefficients, after = paths.nudged(overlaps, coefficients, c, j, p.epsilon * size)
         steps.append(SmallStep(c, j, coefficients))
         c = c if is_stale else after
     w.require(sum(map(bool, coefficients)) > 1)

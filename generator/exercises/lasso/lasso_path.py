@@ -7,7 +7,8 @@ from boostdrill.generator.exercises.lasso import _paths as shared
 from boostdrill.generator.exercises.steps.squared_loss import require_independent
 from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps
-from boostdrill.generator.solver.paths import Knot, coefficients_at, knots, overlaps_of
+from boostdrill.generator.solver import paths
+from boostdrill.generator.solver.paths import Knot, first_knots
 from boostdrill.generator.solver.signed import Overlaps, free_fit, sign
 
 CORE = ("no-drop", "hard-threshold")
@@ -30,27 +31,27 @@ def draw(dice: Dice) -> Problem:
     else:
         y, columns = _overlapping(dice, n, drops=dice.level == "hard" or dice.trap == "no-drop")
     ordered, asked = tuple(dice.shuffled(columns)), max(_KNOTS_ASKED[dice.level], 3)
-    path = shared.first_knots(ordered, y, "lasso", asked)
+    path = first_knots(ordered, y, "lasso", asked)
     if len(path) < asked or not path[-1].lambda_:
         raise Unsuitable
-    penalty = dice.pick(shared.round_values(path[-1].lambda_, path[-2].lambda_))
+    penalty = dice.pick(shared.plain_values_between(path[-1].lambda_, path[-2].lambda_))
     return Problem(y, Learners.numbered(ordered, "x"), penalty)
 
 
 def _overlapping(dice: Dice, n: int, *, drops: bool) -> tuple[Vec, list[Vec]]:
     """Drops are rare by chance, so build the start from two columns and keep the third out of it."""
     pair = shared.overlapping_pair(dice, n, turning=drops)
-    y = shared.response(dice, pair, turning=drops, lead=1 if drops else 6, most=15)
-    first = next(knots(pair, y, "lasso"))
+    y = shared.draw_response(dice, pair, turning=drops, lead=1 if drops else 6, most=15)
+    first = next(paths.knots(pair, y, "lasso"))
     second = first.lambda_ - min([e.t for e in first.events(drops=False)], default=first.lambda_)
     if second <= 2 or second.denominator > (6 if drops else 4):
         raise Unsuitable
     passed = [first.at(second)]
     if drops:
-        passed = list(shared.first_knots(tuple(pair), y, "lasso", 3)[1:])
+        passed = list(first_knots(tuple(pair), y, "lasso", 3)[1:])
         if passed[1].lambda_ <= 1 or not _drops(*passed):
             raise Unsuitable
-    return y, [*pair, shared.late_column(dice, pair, y, passed)]
+    return y, [*pair, shared.draw_late_column(dice, pair, y, passed)]
 
 
 def _drops(before: Knot, knot: Knot) -> bool:
@@ -60,9 +61,9 @@ def _drops(before: Knot, knot: Knot) -> bool:
 def work(p: Problem, w: Work) -> None:
     shared.need_small(w, p.y, p.learners)
     columns, asked = tuple(p.learners.values()), _KNOTS_ASKED[w.level]
-    path = shared.first_knots(columns, p.y, "lasso", max(asked, 3))
+    path = first_knots(columns, p.y, "lasso", max(asked, 3))
     if p.lambda_ is not None and p.lambda_ < path[-1].lambda_:
-        path = shared.first_knots(columns, p.y, "lasso", _MOST_KNOTS)
+        path = first_knots(columns, p.y, "lasso", _MOST_KNOTS)
     path = [knot for knot in path if knot.lambda_]
     w.need(len(path) > 1, "The path has fewer than two knots above lambda = 0.")
     w.require(len(path) >= asked)
@@ -74,11 +75,11 @@ def work(p: Problem, w: Work) -> None:
     w.need(len(path) < _MOST_KNOTS, "The path has too many knots to work by hand.")
     shared.need_single_events(w, path)
     w.step("path", path)
-    orthogonal = w.step("orthogonal", shared.are_orthogonal(columns))
+    orthogonal = w.step("orthogonal", w.once(shared.are_orthogonal, columns))
 
     n = len(p.y)
     scale = Q(1, n) if w.makes("lambda_scale") else Q(2) if w.makes("lambda_scale__2") else ONE
-    overlaps = overlaps_of(columns)
+    overlaps = w.once(paths.overlaps_of, columns)
     if not orthogonal and w.makes("assumed_orthogonal"):
         overlaps = _without_overlap(columns)
     has_drop = any(map(_drops, path, path[1:]))
@@ -86,7 +87,7 @@ def work(p: Problem, w: Work) -> None:
     walked = _walk(w, start, overlaps, asked, penalty / scale, scale, has_drop=has_drop)
     w.ask(
         "coefficients",
-        coefficients_at(walked, penalty / scale),
+        paths.coefficients_at(walked, penalty / scale),
         hard_threshold=lambda: Vec(
             c / (x @ x) if abs(c) > penalty else ZERO
             for c, x in zip(path[0].c, columns, strict=True)
@@ -94,7 +95,7 @@ def work(p: Problem, w: Work) -> None:
     )
     w.step("asked", asked)
     w.step("at", penalty)
-    w.require(all(rate.denominator <= 12 for knot in walked for rate in knot.d))
+    w.require(lambda: all(rate.denominator <= 12 for knot in walked for rate in knot.d))
     require_independent(w, columns)
 
 

@@ -40,7 +40,7 @@ def draw(dice: Dice) -> Problem:
             break
     rows = dice.shuffled(list(zip([side * dice.integer(14, 24), *r], learner, strict=True)))
     residual, column = map(Vec.of, zip(*rows, strict=True))
-    start = shared.draw_start(dice, n, zero=dice.level == "easy")
+    start = shared.draw_start(dice, n)
     data = start + residual, start, Learners.numbered([column])
     return Problem(*data, "absolute") if dice.level == "easy" else Problem(*data, "huber", Q(delta))
 
@@ -55,14 +55,13 @@ def _has_plain_step(r: list[int], learner: list[int], pull: int, delta: int) -> 
 
 
 def work(p: Problem, w: Work) -> None:
-    w.given("h", shared.only_learner(p, w))
+    learner = shared.only_learner(w, p.learners)
     w.need(
         (p.delta or 0) > 0 if p.loss == "huber" else p.delta is None,
         "Huber loss needs a delta above 0, and absolute loss takes none.",
     )
-    (learner,) = p.learners.values()
     loss = losses.huber(p.delta) if p.delta else losses.ABSOLUTE
-    r = shared.current_residual(p, w)
+    r = shared.current_residual(w, p.y, p.start)
     w.require(all(r) and (not p.delta or min(map(abs, r)) < p.delta))
     pseudo = w.ask(
         "pseudo_residuals",
@@ -72,9 +71,9 @@ def work(p: Problem, w: Work) -> None:
         sign_for_clip=(lambda: losses.signs(r)) if p.delta else None,
         flipped_residual=lambda: -loss.pseudo_residuals(r),
     )
-    step = w.step("step", line_search(r, learner))
+    step = w.step("step", w.once(line_search, r, learner))
     w.require(w.ask("squared_beta", step.beta))
-    ratios = w.step("ratios", losses.weighted_ratios(r, learner))
+    ratios = w.step("ratios", w.once(losses.weighted_ratios, r, learner))
     low, high = losses.weighted_median(ratios)
     w.need(low == high, _FLAT.format("absolute"))
     beta = w.ask(

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from boostdrill.generator.exercises.steps import squared_loss as squared
 from boostdrill.generator.exercises.steps.settings import need_stages
-from boostdrill.generator.exercises.steps.squared_loss import ask_risk, require_independent
 from boostdrill.generator.family import Dice, Learners, Name, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Steps, coefficient_lines
 from boostdrill.generator.solver.selection import Model, Rule
@@ -73,34 +73,36 @@ def empty_model(w: Work, y: Vec, learners: Learners, stages: int) -> Model:
     )
     need_stages(w, stages, 2, _MOST_STAGES)
     w.need(stages <= len(learners), "There are fewer learners than stages.")
-    return Model.empty(y, learners)
+    return w.once(Model.empty, y, learners)
 
 
 def next_model(w: Work, name: str, models: Sequence[Model], rule: Rule, *, asked: bool) -> Model:
     """Choose a learner by this rule, and refit."""
     model, is_later = models[-1], len(models) > 1
-    steps = model.steps(rule)
-    w.need(any(model.c.values()), f"No learner lowers the risk at stage {len(models)}.")
+    steps, has_negative = model.steps(rule), min(model.c.values()) < 0
 
     def scores(source: Model, by: Rule) -> dict[Name, Any]:
         return {h: step.drop for h, step in source.steps(by).items() if h in steps}
 
-    mistakes: dict[str, Any] = {
-        "raw_correlation": lambda: {h: abs(c) for h, c in model.c.items()},
-        "signed_correlation": (lambda: {h: s.drop * int(s.c > 0) for h, s in steps.items()})
-        if min(model.c.values()) < 0
-        else None,
-        "stale_residual": (lambda: scores(models[0], rule)) if is_later else None,
-        f"omp_for_forward__{rule}": (lambda: scores(model, _OTHER[rule])) if is_later else None,
-    }
-    drops = {h: step.drop for h, step in steps.items()}
-    return model.adding(w.choose(name, drops, asked=asked, options=model.learners, **mistakes))
+    other_rule: dict[str, Any] = {f"omp_for_forward__{rule}": lambda: scores(model, _OTHER[rule])}
+    best = squared.best_learner(
+        w,
+        name,
+        steps,
+        stage=len(models),
+        asked=asked,
+        options=model.learners,
+        raw_correlation=lambda: squared.correlations(steps),
+        signed_correlation=(lambda: squared.positive_drops(steps)) if has_negative else None,
+        stale_residual=(lambda: scores(models[0], rule)) if is_later else None,
+        **(other_rule if is_later else {}),
+    )
+    return model.adding(best)
 
 
 def require_plain_residual(w: Work, model: Model) -> None:
     """Not an exact fit, and in fractions that can be squared by hand."""
-    if w.drawing:
-        w.require(model.rss and all(entry.denominator <= 8 for entry in model.residual))
+    w.require(lambda: model.rss and all(entry.denominator <= 8 for entry in model.residual))
 
 
 def work_selection(p: Problem, w: Work, rule: Rule) -> None:
@@ -119,9 +121,9 @@ def work_selection(p: Problem, w: Work, rule: Rule) -> None:
     require_plain_residual(w, last)
     left = left_by(p.y, p.learners, coefficients)
     # The reduction formula of a refit, y.y less each coefficient times y.h, is y.left.
-    ask_risk(w, "risk", left, lambda: [p.y @ left])
-    w.require(not w.drawing or coefficients != frozen_fit(p.y, p.learners, last.selected))
-    require_independent(w, p.learners.values())
+    squared.ask_risk(w, "risk", left, lambda: [p.y @ left])
+    w.require(lambda: coefficients != frozen_fit(p.y, p.learners, last.selected))
+    squared.require_independent(w, p.learners.values())
 
 
 def coefficient_figures(p: Problem, steps: Steps) -> list[Plot]:

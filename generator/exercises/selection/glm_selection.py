@@ -1,7 +1,6 @@
 """One step of forward selection and of orthogonal matching pursuit under a link function."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from boostdrill.answer_keys.closed_forms import Form, Real, log
@@ -70,7 +69,6 @@ def _pursuit_scores(p: Problem, sums: Vec) -> dict[Name, Q]:
     return {x: c * c / p.sizes[j] for (x, j), c in zip(p.candidates().items(), sums, strict=True)}
 
 
-@lru_cache(maxsize=8)
 def _forward_scores(p: Problem) -> dict[Name, Q]:
     groups = p.groups()
     return {x: -groups.refit_value([*range(p.selected), j]) for x, j in p.candidates().items()}
@@ -95,14 +93,14 @@ def work(p: Problem, w: Work) -> None:
     groups, candidates = p.groups(), w.given("candidates", p.candidates())
     w.given("included", [Name(f"x_{j + 1}") for j in range(p.selected)])
     before = w.step("before", groups.rest(range(p.selected)))
-    forward = _forward_scores(p)
+    forward = w.once(_forward_scores, p)
     if w.drawing:
         best, second, *_ = sorted(forward.values(), reverse=True)
         w.require(best - second >= _CLEAR_LEAD)
 
     sums = w.ask(
         "residual_sums",
-        _residual_sums(p),
+        w.once(_residual_sums, p),
         wrong_baseline=lambda: Vec([p.totals[j] for j in candidates.values()]),
     )
     pursuit = w.step("pursuit", _pursuit_scores(p, sums))

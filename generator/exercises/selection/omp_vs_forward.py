@@ -8,7 +8,7 @@ from boostdrill.generator.exercises.steps.squared_loss import ask_risk, require_
 from boostdrill.generator.family import Dice, Learners, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps, Style
 from boostdrill.generator.solver.selection import Model, Rule
-from boostdrill.generator.solver.subset_fits import frozen_fit, left_by
+from boostdrill.generator.solver.subset_fits import left_by_frozen
 
 CORE = ("omp-for-forward",)
 METHOD = "forward-selection"
@@ -61,19 +61,14 @@ def _ask_final_risk(p: Problem, w: Work, name: str, model: Model) -> None:
     shared.require_plain_residual(w, model)
     left = model.residual
     if w.makes("frozen_for_refit"):
-        left = left_by(p.y, p.learners, frozen_fit(p.y, p.learners, model.selected))
+        left = left_by_frozen(p.y, p.learners, model.selected)
     ask_risk(w, name, left)
 
 
 def figures(p: Problem, steps: Steps) -> list[Plot]:
     """From stage 1, as the far larger first risk would hide the difference."""
-    series = [
-        Series(
-            _STYLES[rule],
-            range(1, len(models)),
-            [model.rss / steps["divisor"] for model in models[1:]],
-            rule,
-        )
-        for rule, models in steps["runs"].items()
-    ]
+    series = []
+    for rule, (_, *models) in steps["runs"].items():
+        risks = [model.rss / steps["divisor"] for model in models]
+        series.append(Series(_STYLES[rule], range(1, len(risks) + 1), risks, rule))
     return [Plot("risks", series, whole_x=True)]

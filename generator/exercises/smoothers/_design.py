@@ -10,7 +10,7 @@ from boostdrill.generator.family import Q, Vec, Work
 MOST_POINTS = 8
 
 
-def design(first: int, gaps: Sequence[int]) -> Vec:
+def spaced_points(first: int, gaps: Sequence[int]) -> Vec:
     return Vec.of(accumulate(gaps, initial=first))
 
 

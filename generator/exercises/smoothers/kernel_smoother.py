@@ -3,7 +3,7 @@
 from math import nan
 from typing import NamedTuple
 
-from boostdrill.generator.exercises.smoothers._design import design, need_small_smoother
+from boostdrill.generator.exercises.smoothers._design import need_small_smoother, spaced_points
 from boostdrill.generator.family import Dice, Mat, Plot, Q, Series, Steps, Unsuitable, Vec, Work
 from boostdrill.generator.solver.smoothers import (
     Kernel,
@@ -41,9 +41,9 @@ def draw(dice: Dice) -> Problem:
         # No point lies on the edge of a uniform window, where textbooks differ.
         bandwidth = width - Q(1, 2) if kernel == "uniform" else Q(width)
         gaps = [dice.integer(1, min(width, 4)) for _ in range(n - 1)]
-        if dice.level != "standard" or _has_small_trace(design(0, gaps), kernel, bandwidth):
+        if dice.level != "standard" or _has_small_trace(spaced_points(0, gaps), kernel, bandwidth):
             break
-    x = design(dice.integer(0, 3), gaps)
+    x = spaced_points(dice.integer(0, 3), gaps)
     free = [at for at in range(int(x[0]), int(x[-1])) if at not in x]
     if not free:
         raise Unsuitable

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import hypot, lcm
 from typing import Any, NamedTuple
 
-from boostdrill.generator.exercises.smoothers._design import design, need_small_smoother
+from boostdrill.generator.exercises.smoothers._design import need_small_smoother, spaced_points
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
 from boostdrill.generator.family import ONE, Dice, Mat, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver import smoothers
@@ -56,7 +56,7 @@ def draw(dice: Dice) -> Problem:
     # The diverging designs have fewer traces, so the variety filter turns more of them away.
     designs = [d for d in dice.pick((_DIVERGING, _DIVERGING, _CONVERGING)) if len(d[2]) == n - 1]
     kernel, bandwidth, gaps = dice.pick(designs)
-    x = design(1, dice.pick((gaps, gaps[::-1])))
+    x = spaced_points(1, dice.pick((gaps, gaps[::-1])))
     hat = smoothers.hat_matrix(x, kernel, bandwidth)
     # Responses that differ by multiples of H's denominator have whole smoothed values.
     unit = lcm(*[int(weight.denominator) for row in hat for weight in row])

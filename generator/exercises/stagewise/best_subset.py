@@ -10,7 +10,7 @@ from boostdrill.generator.family import Dice, Learners, Name, Q, Vec, Work
 from boostdrill.generator.solver.best_subset import subset_drops
 from boostdrill.generator.solver.line_search import line_search, line_searches
 from boostdrill.generator.solver.linear import Fit, least_squares
-from boostdrill.generator.solver.subset_fits import frozen_fit, left_by, separate_fits
+from boostdrill.generator.solver.subset_fits import left_by, left_by_frozen, separate_fits
 
 CORE = ("greedy-is-best",)
 TRAP_PARTS = {"greedy-is-best": "best_pair"}
@@ -32,30 +32,33 @@ def draw(dice: Dice) -> Problem:
             break
     weight = dice.integer(*dice.by_level((2, 3), (4, 8), (3, 8)))
     signal = (a * weight + b * (weight + dice.integer(-1, 1))) * dice.pick((-1, 1, 1))
-    start = shared.draw_start(dice, n, zero=dice.level == "easy")
+    start = shared.draw_start(dice, n)
     noise = dice.by_level(2, 3, 3)
     # Even responses keep the easy level's fractions short.
     y = start + (signal + dice.vector(n, -noise, noise)) * dice.by_level(2, 1, 1)
     return Problem(y, start, Learners.numbered(dice.shuffled(columns)))
 
 
+def _searches_of_others(r: Vec, learners: Learners, used: Name) -> shared.Searches:
+    return line_searches(r, {h: column for h, column in learners.items() if h != used})
+
+
 def work(p: Problem, w: Work) -> None:
     w.need(2 < len(p.learners) <= _MOST_LEARNERS, f"Pairs take 3 to {_MOST_LEARNERS} learners.")
     pairs = w.given("pairs", dict(zip(ascii_uppercase, combinations(p.learners, 2), strict=False)))
-    r = shared.current_residual(p, w)
-    steps_1 = w.step("steps_1", line_searches(r, p.learners))
-    first = w.choose("first", {h: step.drop for h, step in steps_1.items()}, asked=False)
-    r_1 = w.step("r_1", r - p.learners[first] * steps_1[first].beta)
+    r = shared.current_residual(w, p.y, p.start)
+    steps_1 = w.step("steps_1", w.once(line_searches, r, p.learners))
+    first = shared.best_learner(w, "first", steps_1, stage=1, asked=False)
+    r_1 = w.step("r_1", w.once(shared.after_step, r, p.learners[first], steps_1[first].beta))
     steps_2 = w.step(
         "steps_2",
-        line_searches(r_1, {h: column for h, column in p.learners.items() if h != first}),
-        stale_residual=lambda: {h: step for h, step in steps_1.items() if h != first},
+        w.once(_searches_of_others, r_1, p.learners, first),
+        stale_residual=lambda: shared.without(steps_1, [first]),
     )
-    second = w.choose("second", {h: step.drop for h, step in steps_2.items()}, asked=False)
-    w.need(steps_2[second].drop, "No learner lowers the risk at stage 2.")
+    second = shared.best_learner(w, "second", steps_2, stage=2, asked=False)
     chosen = next(letter for letter, pair in pairs.items() if first in pair and second in pair)
-    drops = subset_drops(p.learners, r, 2)
-    w.require(drops[pairs[chosen]] < max(drops.values()))
+    drops = w.once(subset_drops, p.learners, r, 2)
+    w.require(lambda: drops[pairs[chosen]] < max(drops.values()))
     greedy = w.ask("greedy_pair", chosen, options=pairs)
 
     def refit(pair: Sequence[Name]) -> Fit:
@@ -64,16 +67,13 @@ def work(p: Problem, w: Work) -> None:
     def separately(pair: Sequence[Name]) -> Vec:
         return left_by(r, p.learners, separate_fits(r, p.learners, pair))
 
-    def frozen(pair: Sequence[Name]) -> Vec:
-        best_first = sorted(pair, key=lambda h: -steps_1[h].drop)
-        return left_by(r, p.learners, frozen_fit(r, p.learners, best_first))
-
     def drop_to(left: Vec) -> Q:
         return r @ r - left @ left
 
+    best_first = tuple(sorted(pairs[greedy], key=lambda h: -steps_1[h].drop))
     stagewise_left = w.step(
         "stagewise_left",
-        frozen(pairs[greedy]),
+        w.once(left_by_frozen, r, p.learners, best_first),
         stale_residual=lambda: separately(pairs[greedy]),
         refit_for_frozen=lambda: refit(pairs[greedy]).residual,
     )

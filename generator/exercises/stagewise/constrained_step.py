@@ -28,7 +28,7 @@ def draw(dice: Dice) -> Problem:
     # As often no zero learner as a zero learner in any one place.
     if count > 2 and dice.size(False, *[True] * count):
         columns[dice.integer(0, count - 1)] = Vec.filled(n)
-    start = shared.draw_start(dice, n, zero=dice.level == "easy")
+    start = shared.draw_start(dice, n)
     return Problem(dice.vector(n, -6, 9), start, Learners.numbered(columns), _draw_bounds(dice))
 
 
@@ -44,15 +44,15 @@ def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A choice takes at least two learners.")
     w.need(p.bounds != (None, None), "A constrained step needs a bound.")
     w.need((low or 0) <= 0 <= (high or 0), "The bounds must permit a step of 0.")
-    r = shared.current_residual(p, w)
+    r = shared.current_residual(w, p.y, p.start)
     free = w.step("free", shared.search_each(w, r, p.learners))
     bounded = {h: best_step(step.c, step.s, p.bounds) for h, step in free.items()}
     steps = w.step("steps", bounded, ignored_bounds=lambda: free)
     w.need(any(step.drop for step in steps.values()), "No permitted step lowers the risk.")
     learner = w.choose(
         "learner",
-        {h: step.drop for h, step in steps.items()},
-        clipped_after_ranking=lambda: {h: step.drop for h, step in free.items()},
+        shared.drops(steps),
+        clipped_after_ranking=lambda: shared.drops(free),
         dropped_out_of_bounds=lambda: {
             h: step.drop for h, step in steps.items() if step.c and step.beta == free[h].beta
         },
@@ -62,18 +62,10 @@ def work(p: Problem, w: Work) -> None:
     beta = w.ask("beta", steps[learner].beta)
     w.trivial_if(beta == 0)
     left = w.step("left", r - p.learners[learner] * beta)
-    divisor = w.conventions.divisor(len(r))
     step = steps[learner]
     # The plain reduction formula holds only for a step that was not clipped.
-    drops = [beta * (2 * step.c - beta * step.s)]
-    drops += [] if beta in p.bounds else shared.reductions(beta, step)
-    shared.ask_risk(
-        w,
-        "risk",
-        left,
-        lambda: [r @ r - drop for drop in drops],
-        gain_for_risk=lambda: (r @ r - left @ left) / divisor,
-    )
+    plain = [] if beta in p.bounds else shared.reductions(beta, step)
+    shared.ask_risk_after_step(w, r, left, [beta * (2 * step.c - beta * step.s), *plain])
     zero = [h for h, step in free.items() if not step.s]
     w.need(len(zero) < 2, "At most one learner may be zero everywhere.")
     if zero or w.level != "easy":

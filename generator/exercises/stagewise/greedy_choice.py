@@ -14,16 +14,13 @@ def draw(dice: Dice) -> Problem:
     n, count = dice.by_level((3, 2), (dice.size(3, 4), 3), (5, 4))
     low, high = dice.by_level((-1, 1), (-1, 2), (-2, 2))
     learners = Learners.numbered(dice.vector(n, low, high) for _ in range(count))
-    return Problem(
-        dice.vector(n, -5, 8), shared.draw_start(dice, n, zero=dice.level == "easy"), learners
-    )
+    return Problem(dice.vector(n, -5, 8), shared.draw_start(dice, n), learners)
 
 
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A choice takes at least two learners.")
-    r = shared.current_residual(p, w)
+    r = shared.current_residual(w, p.y, p.start)
     steps = w.step("steps", shared.search_each(w, r, p.learners))
-    w.need(any(step.drop for step in steps.values()), "No learner lowers the risk.")
-    learner = shared.choose_learner(w, "learner", steps)
+    learner = shared.ask_learner(w, steps)
     shared.take_step(p, w, r, p.learners[learner], steps[learner])
     shared.require_independent(w, p.learners.values())

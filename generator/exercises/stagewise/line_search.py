@@ -2,30 +2,25 @@
 
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.squared_loss import Problem
-from boostdrill.generator.family import Dice, Learners, Plot, Steps, Work
+from boostdrill.generator.family import Dice, Learners, Work
 
 CORE = ("wrong-baseline", "no-denominator", "unscaled-step")
 TRAP_PARTS = {"wrong-baseline": "beta"}
 METHOD = "stagewise"
 IMPLIED = {"stages": 1}
+figures = shared.risk_parabola
 
 
 def draw(dice: Dice) -> Problem:
     n = dice.by_level(3, dice.size(3, 4), 5)
     y = dice.vector(n, -9, 15) / 2 if dice.level == "hard" else dice.vector(n, -5, 8)
     learner = dice.vector(n, *dice.by_level((-1, 2), (-2, 2), (-3, 3)))
-    return Problem(
-        y, shared.draw_start(dice, n, zero=dice.level == "easy"), Learners.numbered([learner])
-    )
+    return Problem(y, shared.draw_start(dice, n), Learners.numbered([learner]))
 
 
 def work(p: Problem, w: Work) -> None:
-    learner = p.learners[w.given("h", shared.only_learner(p, w))]
-    r = shared.current_residual(p, w)
+    learner = shared.only_learner(w, p.learners)
+    r = shared.current_residual(w, p.y, p.start)
     step = w.step("step", *shared.search_each(w, r, p.learners).values())
     w.step("divisor", w.conventions.divisor(len(r)))
     shared.take_step(p, w, r, learner, step)
-
-
-def figures(p: Problem, steps: Steps) -> list[Plot]:
-    return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]

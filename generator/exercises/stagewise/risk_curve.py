@@ -5,12 +5,13 @@ from typing import NamedTuple
 from boostdrill.answer_keys.closed_forms import coefficients, polynomial
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
-from boostdrill.generator.family import ONE, Dice, Learners, Plot, Q, Steps, Vec, Work
+from boostdrill.generator.family import ONE, Dice, Learners, Q, Vec, Work
 from boostdrill.generator.solver.line_search import line_search
 
 CORE = ("wrong-baseline", "gain-for-risk")
 METHOD = "stagewise"
 IMPLIED = {"stages": 1}
+figures = shared.risk_parabola
 _SHRINKAGES = (Q(1, 2), Q(1, 3), Q(2, 3), Q(1, 4), Q(3, 4))
 
 
@@ -24,26 +25,25 @@ class Problem(NamedTuple):
 def draw(dice: Dice) -> Problem:
     n = dice.by_level(3, dice.size(3, 4), 5)
     learner = dice.vector(n, *dice.by_level((-1, 2), (-2, 2), (-3, 3)))
-    start = shared.draw_start(dice, n, zero=dice.level == "easy")
+    start = shared.draw_start(dice, n)
     is_shrunk = dice.level == "hard" or dice.trap == "linear-shrunk-gain"
     shrinkage = dice.pick(_SHRINKAGES) if is_shrunk else ONE
     return Problem(dice.vector(n, -5, 8), start, Learners.numbered([learner]), shrinkage)
 
 
 def work(p: Problem, w: Work) -> None:
-    w.given("h", shared.only_learner(p, w))
+    learner = shared.only_learner(w, p.learners)
     need_shrinkage(w, p.shrinkage)
-    (learner,) = p.learners.values()
-    r = shared.current_residual(p, w)
+    r = shared.current_residual(w, p.y, p.start)
     step = w.step("step", line_search(r, learner))
     rss = w.step("rss", r @ r)
-    first, second, third = shared.other_divisors(w, len(r))
+    _, first, second, third = shared.divisors(w.conventions.risk, len(r))
     divisor = w.step(
         "divisor",
         w.conventions.divisor(len(r)),
-        risk_scale=lambda: first,
-        risk_scale__2=lambda: second,
-        risk_scale__3=lambda: third,
+        risk_scale=lambda: int(first),
+        risk_scale__2=lambda: int(second),
+        risk_scale__3=lambda: int(third),
     )
     cross = w.step(
         "cross", -2 * step.c, flipped_residual=lambda: 2 * step.c, half_cross_term=lambda: -step.c
@@ -80,7 +80,3 @@ def work(p: Problem, w: Work) -> None:
             ],
             linear_shrunk_gain=lambda: p.shrinkage * reduction,
         )
-
-
-def figures(p: Problem, steps: Steps) -> list[Plot]:
-    return [shared.risk_parabola(steps["r"], steps["step"], steps["divisor"])]

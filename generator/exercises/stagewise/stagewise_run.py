@@ -1,12 +1,14 @@
 """Several shrunk stages, in which a learner may be chosen again."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
+from boostdrill.generator.exercises.steps.settings import (
+    need_shrinkage,
+    need_stages,
+    shrinkage_used,
+)
 from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Vec, Work
-from boostdrill.generator.solver.line_search import Step
 from boostdrill.generator.solver.subset_fits import joint_fit, left_by
 
 CORE = ("forgot-shrinkage", "step-for-total")
@@ -24,7 +26,7 @@ class Problem(NamedTuple):
 
 class Stage(NamedTuple):
     before: Vec
-    searches: Mapping[Name, Step]
+    searches: shared.Searches
     learner: Name
     step: Q
     after: Vec
@@ -32,7 +34,7 @@ class Stage(NamedTuple):
 
 def draw(dice: Dice) -> Problem:
     n, count, stages = dice.by_level((3, 2, 2), (dice.size(3, 4), 3, 3), (4, 3, 4))
-    start = shared.draw_start(dice, n, zero=dice.level != "hard")
+    start = shared.draw_start(dice, n, hard_only=True)
     # Each half step may halve the residual's entries twice, so they start even.
     low, high, unit = dice.by_level((-5, 8, 2), (-7, 10, 2), (-4, 5, 4))
     y = start + dice.vector(n, low, high) * unit
@@ -44,23 +46,28 @@ def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A run takes at least two learners.")
     need_stages(w, p.stages, 2, _MOST_STAGES)
     need_shrinkage(w, p.shrinkage)
-    r = target = shared.current_residual(p, w)
-    is_shrunk = p.shrinkage != 1
-    shrinkage = ONE if is_shrunk and w.makes("forgot_shrinkage") else p.shrinkage
-    shrinks_fit = is_shrunk and w.makes("shrunk_everything")
+    r = target = shared.current_residual(w, p.y, p.start)
+    shrinkage = shrinkage_used(w, p.shrinkage)
+    shrinks_fit = p.shrinkage != 1 and w.makes("shrunk_everything")
     totals = dict.fromkeys(p.learners, ZERO)
     taken: list[Stage] = w.step("taken", [])
     lengths = shared.squared_lengths(w, p.learners)
     for m in range(1, p.stages + 1):
         before = target if w.makes("stale_residual") else r
         searches = shared.search_each(w, before, p.learners, lengths)
-        stage = _take_stage(p, w, m, before, searches, shrinkage, taken)
-        taken.append(stage)
+        learner = _choose(w, m, searches, [stage.learner for stage in taken])
+        step = shrinkage * searches[learner].beta
+        w.require(step.denominator <= 2)
+        if m == 1 and p.stages < _MOST_STAGES:
+            step = w.ask("step_1", step)
+            w.trivial_if(step == 0)
+        r = w.step("residual", before - p.learners[learner] * step)
+        taken.append(Stage(before, searches, learner, step, r))
         if shrinks_fit:
             totals = {h: shrinkage * total for h, total in totals.items()}
             target = p.y - (p.y - target) * shrinkage
-        totals[stage.learner] += stage.step
-        r = left_by(target, p.learners, Vec(totals.values())) if shrinks_fit else stage.after
+        totals[learner] += step
+        r = left_by(target, p.learners, Vec(totals.values())) if shrinks_fit else r
     last_steps = {stage.learner: stage.step for stage in taken}
     has_repeat = len(last_steps) < p.stages
     w.require(all(totals[h] for h in last_steps))
@@ -83,26 +90,12 @@ def work(p: Problem, w: Work) -> None:
     shared.require_independent(w, p.learners.values())
 
 
-def _take_stage(
-    p: Problem,
-    w: Work,
-    m: int,
-    r: Vec,
-    searches: Mapping[Name, Step],
-    shrinkage: Q,
-    taken: list[Stage],
-) -> Stage:
-    drops = {h: search.drop for h, search in searches.items()}
-    w.need(any(drops.values()), f"No learner lowers the risk at stage {m}.")
-    learner = w.choose(
+def _choose(w: Work, m: int, searches: shared.Searches, used: list[Name]) -> Name:
+    return shared.best_learner(
+        w,
         f"learner_{m}",
-        drops,
-        raw_correlation=lambda: {h: abs(search.c) for h, search in searches.items()},
-        no_repeats=lambda: {h: drops[h] for h in drops if all(h != s.learner for s in taken)},
+        searches,
+        stage=m,
+        raw_correlation=lambda: shared.correlations(searches),
+        no_repeats=lambda: shared.drops(shared.without(searches, used)),
     )
-    step = shrinkage * searches[learner].beta
-    w.require(step.denominator <= 2)
-    if m == 1 and p.stages < _MOST_STAGES:
-        step = w.ask("step_1", step)
-        w.trivial_if(step == 0)
-    return Stage(r, searches, learner, step, w.step("residual", r - p.learners[learner] * step))

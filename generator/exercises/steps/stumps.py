@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from boostdrill.generator.conventions import Conventions
+from boostdrill.generator.exercises.steps.settings import shrinkage_used
 from boostdrill.generator.family import Dice, Mat, Q, Vec, Work
 from boostdrill.generator.solver.stumps import Candidate, Splits, Stump, candidates
 
@@ -25,7 +26,7 @@ class Fitted(NamedTuple):
 def offer_splits(w: Work, x: Mat) -> Splits:
     """The candidate splits, which the question lists by letter."""
     w.need(len(x) <= MOST_ROWS, f"A question takes at most {MOST_ROWS} observations.")
-    splits = Splits(x)
+    splits = w.once(Splits, x)
     w.need(splits.all, "No feature takes two values, so there is no split.")
     w.need(
         len(splits.all) <= len(ascii_uppercase),
@@ -52,10 +53,15 @@ def choose_split(
     return w.choose(name, preferred, asked=asked and len(scores) > 1, options=scores, **mistakes)
 
 
+def _scored(splits: Splits, r: Vec) -> tuple[Mapping[str, Candidate], Mapping[str, Q]]:
+    table = lettered(splits, r)
+    return table, {letter: candidate.drop() for letter, candidate in table.items()}
+
+
 def fit_stump(
     w: Work, name: str, splits: Splits, r: Vec, *, asked: bool = True, diagnosed: bool = True
 ) -> Fitted:
-    table = lettered(splits, r)
+    table, drops = w.once(_scored, splits, r)
     mistakes: dict[str, Any] = {}
     if asked and diagnosed and len(table) > 1:
         mistakes = {
@@ -66,9 +72,8 @@ def fit_stump(
                 letter: c.g_left**2 + c.g_right**2 for letter, c in table.items()
             },
         }
-    drops = {letter: candidate.drop() for letter, candidate in table.items()}
     letter = choose_split(w, name, drops, asked=asked, **mistakes)
-    return Fitted(r, table, letter, table[letter].stump())
+    return Fitted(r, table, letter, w.once(Candidate.stump, table[letter]))
 
 
 def ask_leaves(w: Work, name: str, fitted: Fitted, **mistakes: Any) -> Fitted:
@@ -78,17 +83,20 @@ def ask_leaves(w: Work, name: str, fitted: Fitted, **mistakes: Any) -> Fitted:
     return fitted._replace(stump=Stump(fitted.stump.split, left, right))
 
 
-def advance(w: Work, fit: Vec, step: Vec, shrinkage: Q) -> Vec:
+def next_fit(w: Work, fit: Vec, stump: Stump, x: Mat, shrinkage: Q) -> Vec:
     """The next fit, with the mistakes that are made in shrinking."""
-    if shrinkage != 1 and w.makes("forgot_shrinkage"):
-        return fit + step
+    shrinkage = shrinkage_used(w, shrinkage)
     if shrinkage != 1 and w.makes("shrunk_everything"):
-        return shrinkage * (fit + step)
-    return fit + shrinkage * step
+        return shrinkage * (fit + stump.predictions(x))
+    return w.once(with_stump, fit, stump, x, shrinkage)
 
 
-def is_easy_to_square(values: Sequence[Q]) -> bool:
-    return all(value.denominator <= 2 for value in values)
+def with_stump(fit: Vec, stump: Stump, x: Mat, weight: Q) -> Vec:
+    return fit + Stump(stump.split, weight * stump.left, weight * stump.right).predictions(x)
+
+
+def require_easy_to_square(w: Work, *fits: Vec) -> None:
+    w.require(lambda: all(value.denominator <= 2 for fit in fits for value in fit))
 
 
 def draw_features(dice: Dice, n: int, count: int, values: Sequence[int]) -> Mat:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostdrill.generator.family import Dice, Mat, Q, Unsuitable, Vec
-from boostdrill.generator.solver.stumps import Split, Splits
+from boostdrill.generator.solver.stumps import Splits
 
 Array: TypeAlias = NDArray[Any]
 
@@ -43,7 +43,7 @@ def resample_options(x: Mat, y: Vec) -> list[tuple[tuple[int, ...], int, bool]]:
     """Each good resample as counts, a feature to withhold, and whether that changes its stump."""
     counts, targets = _resamples(len(y)), np.array([float(value) for value in y])
     sides = np.array(_sides(x))
-    features = np.array([split.feature + 1 for split in _splits(x)])
+    features = np.array([split.feature + 1 for split in Splits(x).all])
     free, options = _screen(sides, targets, counts), []
     for j in range(1, len(x[0]) + 1):
         both = free.is_whole & _screen(sides[features != j], targets, counts).is_whole
@@ -53,13 +53,8 @@ def resample_options(x: Mat, y: Vec) -> list[tuple[tuple[int, ...], int, bool]]:
 
 
 @lru_cache(maxsize=512)
-def _splits(x: Mat) -> list[Split]:
-    return Splits(x).all
-
-
-@lru_cache(maxsize=512)
 def _sides(x: Mat) -> tuple[tuple[bool, ...], ...]:
-    return tuple([tuple(map(split.is_left, x)) for split in _splits(x)])
+    return tuple([tuple(map(split.is_left, x)) for split in Splits(x).all])
 
 
 @lru_cache(maxsize=512)

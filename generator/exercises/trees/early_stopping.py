@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from math import isqrt
+from operator import matmul, sub
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
-from boostdrill.generator.exercises.steps.squared_loss import other_divisors
+from boostdrill.generator.exercises.steps.squared_loss import divisors
 from boostdrill.generator.family import ONE, Dice, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver.stumps import boost, first_fit, one_feature
 
@@ -48,22 +49,24 @@ def draw(dice: Dice) -> Problem:
 
 
 def work(p: Problem, w: Work) -> None:
-    _need_sense(p, w)
+    _need_workable_data(p, w)
     n, held_out, rounds = len(p.y), len(p.validation_y), _rounds(p, w)
-    rows = one_feature([*p.x, *p.validation_x])
+    rows = w.once(one_feature, (*p.x, *p.validation_x))
     fits = [Vec.filled(len(rows), w.given("start", first_fit(p.y, w.conventions.start)))]
     for fitted in rounds:
         before = fits[0] if w.makes("latest_stump_only") else fits[-1]
-        fits.append(shared.advance(w, before, fitted.stump.predictions(rows), p.shrinkage))
-    w.require(shared.is_easy_to_square([value for fit in fits for value in fit]))
+        fits.append(shared.next_fit(w, before, fitted.stump, rows, p.shrinkage))
+    shared.require_easy_to_square(w, *fits)
     at_start = p.validation_y - Vec(fits[0][n:])
     fits = fits[:-1] if w.makes("off_by_one") else fits[1:]
     trained = w.step("trained", [Vec(fit[:n]) for fit in fits])
     predicted = w.step("predicted", [Vec(fit[n:]) for fit in fits])
     if w.level != "hard":
         predicted[-1] = w.ask("predictions", predicted[-1])
-    training = _ask_risks(w, "training", w.step("left", [p.y - fit for fit in trained]), n)
-    errors = w.step("errors", [p.validation_y - fit for fit in predicted])
+    training = _ask_risks(
+        w, "training", w.step("left", [w.once(sub, p.y, fit) for fit in trained]), n
+    )
+    errors = w.step("errors", [w.once(sub, p.validation_y, fit) for fit in predicted])
     validation = _ask_risks(w, "validation", errors, held_out, training_size=n)
     # Not boosting at all is no option, so it must not be the best.
     w.require(0 < min(validation) * w.conventions.divisor(held_out) < at_start @ at_start)
@@ -75,7 +78,7 @@ def work(p: Problem, w: Work) -> None:
     )
 
 
-def _need_sense(p: Problem, w: Work) -> None:
+def _need_workable_data(p: Problem, w: Work) -> None:
     need_stages(w, p.stages, 2, _MOST_STAGES)
     need_shrinkage(w, p.shrinkage)
     w.need(
@@ -86,25 +89,27 @@ def _need_sense(p: Problem, w: Work) -> None:
 
 def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
     """The stumps. The question prints them, but on `hard` the student fits the last one."""
-    x = one_feature(p.x)
+    x = w.once(one_feature, p.x)
     splits, rounds = shared.offer_splits(w, x), []
     r = p.y - Vec.filled(len(x), first_fit(p.y, w.conventions.start))
     for m in range(1, p.stages + 1):
         is_asked = w.level == "hard" and m == p.stages
         r = w.step("last_residuals", r) if is_asked else r
         fitted = shared.fit_stump(w, "split", splits, r, asked=is_asked, diagnosed=False)
-        helps = any(candidate.drop() for candidate in fitted.table.values())
-        w.need(helps, f"No stump lowers the training risk in round {m}.")
+        w.need(
+            fitted.stump.left or fitted.stump.right,
+            f"No stump lowers the training risk in round {m}.",
+        )
         rounds.append(shared.ask_leaves(w, "leaves", fitted) if is_asked else fitted)
-        r -= p.shrinkage * fitted.stump.predictions(x)
+        r = w.once(shared.with_stump, r, fitted.stump, x, -p.shrinkage)
     w.require(len({fitted.letter for fitted in rounds}) > 1)
     w.given("stumps", [fitted.stump for fitted in (rounds[:-1] if w.level == "hard" else rounds)])
     return w.step("rounds", rounds)
 
 
 def _ask_risks(w: Work, name: str, residuals: Sequence[Vec], n: int, training_size: int = 0) -> Vec:
-    sums, divisor = Vec([r @ r for r in residuals]), w.conventions.divisor(n)
-    others = other_divisors(w, n)
+    sums = Vec([w.once(matmul, r, r) for r in residuals])
+    divisor, *others = divisors(w.conventions.risk, n)
     return w.ask(
         name,
         sums / divisor,

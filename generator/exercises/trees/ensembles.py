@@ -1,22 +1,17 @@
 """The validation risk of one stump, bagging, a random forest and boosting."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import product
+from operator import sub
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
 from boostdrill.generator.exercises.steps.squared_loss import ask_risk
 from boostdrill.generator.family import ONE, Dice, Mat, Q, Unsuitable, Vec, Work
-from boostdrill.generator.solver.stumps import (
-    Candidate,
-    Splits,
-    Stump,
-    best_indices,
-    candidates,
-    first_fit,
-)
+from boostdrill.generator.solver import stumps as solver
+from boostdrill.generator.solver.stumps import Candidate, Splits, Stump, candidates, first_fit
 
 CORE = ("averaged-risks", "ignored-subsets")
 METHOD = "stumps"
@@ -37,21 +32,25 @@ class Problem(NamedTuple):
     shrinkage: Q = ONE
 
 
-class Resample(NamedTuple):
+@dataclass(frozen=True, eq=False)  # Hashed by identity, which keeps `w.once` quick.
+class Resample:
     rows: list[int]
     table: list[Candidate]
 
 
-@lru_cache(maxsize=16)  # Every mistake works the problem again.
 def resample(x: Mat, y: Vec, counts: Vec) -> Resample:
     rows = [i for i, count in enumerate(counts) for _ in range(int(count))]
     return Resample(rows, candidates(Splits(Mat([x[i] for i in rows])), Vec([y[i] for i in rows])))
 
 
-def best_stumps(table: Sequence[Candidate], withheld: int = 0, ties: str = "first") -> list[Stump]:
-    allowed = [c for c in table if c.split.feature + 1 != withheld]
+def _is_resample(counts: Vec) -> bool:
+    return counts.total() == len(counts) and all(c >= 0 and c.denominator == 1 for c in counts)
+
+
+def _best_stumps(sample: Resample, withheld: int, ties: str) -> list[Stump]:
+    allowed = [c for c in sample.table if c.split.feature + 1 != withheld]
     drops = [candidate.drop() for candidate in allowed]
-    return [allowed[i].stump() for i in best_indices(drops, ties)] if allowed else []
+    return [allowed[i].stump() for i in solver.best_indices(drops, ties)] if allowed else []
 
 
 def draw(dice: Dice) -> Problem:
@@ -77,46 +76,45 @@ def draw(dice: Dice) -> Problem:
 
 
 def work(p: Problem, w: Work) -> None:
-    _need_sense(p, w)
+    _need_workable_data(p, w)
     n = w.given("n", len(p.resamples[0]))
     x, y = Mat(p.x[:n]), Vec(p.y[:n])
     splits = shared.offer_splits(w, x)
     single = w.step("single", shared.fit_stump(w, "split", splits, y, diagnosed=False))
     risks = {"stump": _validate(p, w, "stump", single.stump.predictions(p.x))}
 
-    is_once = w.makes("ignored_repeats")
-    drawn = [
-        resample(x, y, Vec([min(c, ONE) for c in row]) if is_once else row) for row in p.resamples
-    ]
-    w.step("drawn", drawn)
-    w.given("resampled_rows", [[i + 1 for i in rows] for rows, _ in drawn])
+    counts = p.resamples
+    if w.makes("ignored_repeats"):
+        counts = Mat([Vec([min(c, ONE) for c in row]) for row in counts])
+    drawn = w.step("drawn", [w.once(resample, x, y, row) for row in counts])
+    w.given("resampled_rows", [[i + 1 for i in sample.rows] for sample in drawn])
     risks["bagging"] = _average(p, w, "bagging", drawn, [0] * len(drawn))
     if p.withheld:
         withheld = [0] * len(drawn) if w.makes("ignored_subsets") else p.withheld
         risks["forest"] = _average(p, w, "forest", drawn, withheld)
 
+    split, left, right = single.stump
     start = w.step("start", first_fit(y, w.conventions.start))
-    first = shared.lettered(splits, y - Vec.filled(n, start))[single.letter].stump()
-    fit = Vec.filled(len(p.y), start) + p.shrinkage * w.step("first", first).predictions(p.x)
-    second = shared.fit_stump(w, "second_split", splits, y - Vec(fit[:n]), asked=False)
-    step = p.shrinkage * w.step("second", second).stump.predictions(p.x)
+    first = w.step("first", Stump(split, left - start, right - start))
+    fit = w.once(shared.with_stump, Vec.filled(len(p.y), start), first, p.x, p.shrinkage)
+    second = shared.fit_stump(w, "second_split", splits, w.once(sub, y, Vec(fit[:n])), asked=False)
+    w.step("second", second)
     w.step("after_one", Vec(fit[:n]))
-    boosted = fit + (step / 2 if w.makes("averaged_rounds") else step)
+    weight = p.shrinkage / 2 if w.makes("averaged_rounds") else p.shrinkage
+    boosted = w.once(shared.with_stump, fit, second.stump, p.x, weight)
     risks["boosting"] = _validate(p, w, "boosting", boosted)
 
-    w.require(len(set(risks.values())) == len(risks) and all(risks.values()))
+    w.require(lambda: len(set(risks.values())) == len(risks) and all(risks.values()))
     w.choose("best", {name: -risk for name, risk in risks.items()}, combines=tuple(risks))
 
 
-def _need_sense(p: Problem, w: Work) -> None:
+def _need_workable_data(p: Problem, w: Work) -> None:
     w.need(
         len(p.resamples[0]) < len(p.y) <= shared.MOST_ROWS,
         f"x takes at most {shared.MOST_ROWS} rows: the training rows, then the validation rows.",
     )
     w.need(
-        len(p.resamples) <= _MOST_RESAMPLES
-        and all(row.total() == len(row) for row in p.resamples)
-        and all(c >= 0 and c.denominator == 1 for row in p.resamples for c in row),
+        len(p.resamples) <= _MOST_RESAMPLES and all(w.once(_is_resample, r) for r in p.resamples),
         f"resamples takes up to {_MOST_RESAMPLES} lists. Each says how often each training row "
         "is drawn, and adds up to the number of training rows.",
     )
@@ -132,11 +130,11 @@ def _average(
 ) -> Q:
     """Fit a stump to each resample, and ask for the risk of their average."""
     stumps = []
-    for number, ((_, table), feature) in enumerate(zip(drawn, withheld, strict=True), 1):
-        best = best_stumps(table, feature, w.conventions.ties)
+    for number, (sample, feature) in enumerate(zip(drawn, withheld, strict=True), 1):
+        best = w.once(_best_stumps, sample, feature, w.conventions.ties)
         w.need(best, f"Resample {number} leaves no split for {name}.")
         stumps.append(best[0])
-    each = [stump.predictions(p.x) for stump in w.step(f"{name}_stumps", stumps)]
+    each = [w.once(Stump.predictions, h, p.x) for h in w.step(f"{name}_stumps", stumps)]
     w.step(f"{name}_members", [Vec(member[len(p.resamples[0]) :]) for member in each])
     total = sum(each[1:], each[0])
     fit = total if w.makes("summed_trees") else total / len(each)
@@ -148,7 +146,7 @@ def _validate(p: Problem, w: Work, name: str, fit: Vec, members: Sequence[Vec] =
     rows = slice(n) if w.makes("training_risk") else slice(n, None)
 
     def errors(of: Vec) -> Vec:
-        return Vec((p.y - of)[rows])
+        return Vec(map(sub, p.y[rows], of[rows]))
 
     def mean_of_risks() -> Q:
         sums = Vec([e @ e for e in map(errors, members)])

@@ -61,9 +61,9 @@ def work(p: Problem, w: Work) -> None:
         r = w.step("carried_residuals", r)
         used = p.y - Vec.filled(n, start) if m > 1 and w.makes("stale_residual") else r
         rounds.append(_round(p, w, m, splits, w.step("residuals", used)))
-        before, fit = fit, shared.advance(w, fit, rounds[-1].stump.predictions(rows), p.shrinkage)
+        before, fit = fit, shared.next_fit(w, fit, rounds[-1].stump, rows, p.shrinkage)
         r -= Vec((fit - before)[:n])
-        w.require(shared.is_easy_to_square(fit))
+        shared.require_easy_to_square(w, fit)
         fits.append(Vec(fit[:n]))
     w.step("rounds", rounds)
     w.step("fits", fits)
