@@ -106,8 +106,9 @@ _figures = click.option(
 )
 
 
-def _tell(message: str) -> None:
-    click.echo(message, err=True)
+def _tell(*messages: str) -> None:
+    if messages:
+        click.echo("\n".join(messages), err=True)
 
 
 def _progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
@@ -180,66 +181,40 @@ def list_families(as_json: bool) -> None:
 
 @commands.command()
 @click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
-@click.option(
-    "-n", "count", type=click.IntRange(min=1), help="Variants of each family.  [default: 1]"
-)
+@click.option("--plan", type=_PATH, metavar="PLAN.toml", help="Ask a plan's questions instead.")
+@click.option("-n", "variants", type=click.IntRange(min=1), help="Variants of each.  [default: 1]")
 @_seed
-@click.option("--level", type=_choice(LEVELS), default="standard", show_default=True)
+@click.option("--level", type=_choice(LEVELS), help="[default: standard]")
 @click.option("--trap", metavar="MISTAKE", help="Only problems on which this mistake matters.")
 @click.option("--from", "source", type=_PATH, metavar="PROBLEM_FILE", help="Ask your own problems.")
 @click.option("--format", "format_name", type=_choice(FORMATS), help="[default: by the extension]")
 @click.option(
-    "-o",
-    "--output",
-    type=_PATH,
+    "-o", "--output", type=_PATH,
     help="The sheet; its solutions and key go beside it. A .json file is the key alone.",
-)
+)  # fmt: skip
 @click.option(
-    "--self-check",
-    is_flag=True,
+    "--self-check", is_flag=True,
     help="Print codes, which open the solutions. A sheet in the terminal always has them.",
-)
+)  # fmt: skip
 @click.option(
     "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
 )
-@click.option("--title", type=_text, metavar="TEXT", default="", help="The sheet's title.")
-@click.option("--paper", type=_choice(PAPERS), default="a4", show_default=True)
+@click.option("--title", type=_text, metavar="TEXT", help="The sheet's title.")
+@click.option("--paper", type=_choice(PAPERS), help="[default: a4]")
 @_figures
 @_force
 @_convention_options
 @_own_material
-def generate(
-    families: tuple[str, ...],
-    count: int | None,
-    seed: str | None,
-    level: str,
-    trap: str | None,
-    source: Path | None,
-    format_name: str | None,
-    output: Path | None,
-    self_check: bool,
-    blank: Path | None,
-    title: str,
-    paper: str,
-    figures: bool | None,
-    force: bool,
-    **settings: str | None,
-) -> None:
+def generate(**options: Any) -> None:
     """Write a problem set with its solutions and checked key.
 
     With no FAMILY, the set has each family of the topic stagewise.
     """
-    from boostdrill.generator.commands.generate import PageStyle, Selection, publish
-    from boostdrill.generator.engine.sets import seed_or_secret
+    from boostdrill.generator.commands.generate import publish
 
-    selection = Selection(
-        families, count, seed_or_secret(seed), level, trap, source, conventions_from(settings)
-    )
-    style = PageStyle(format_name, title, paper, self_check, figures, sys.stdout.isatty())
-    printed, messages = publish(selection, style, output, blank, force=force, progress=_progress)
+    printed, messages = publish(progress=_progress, to_terminal=sys.stdout.isatty(), **options)
     click.echo(printed, nl=False)
-    if messages:
-        _tell("\n".join(messages))
+    _tell(*messages)
 
 
 @commands.command()
@@ -324,7 +299,14 @@ def solve(
 @click.option("--roster", type=_PATH, help="A CSV or Excel file with an id and a name column.")
 @click.option("--id-column", metavar="HEADING", help="The roster's column of student ids.")
 @_encoding
-@click.option("--copies", type=click.IntRange(min=1), help="With no roster: versions A, B, C...")
+@click.option("--copies", type=click.IntRange(min=1), help="Deal this many versions: A, B, C...")
+@click.option(
+    "--avoid",
+    type=_PATH,
+    multiple=True,
+    metavar="KEY.json",
+    help="Share no problem with this exam.",
+)
 @_folder
 @_seed
 @click.option("--format", "format_name", type=_choice(SHEETS), help="[default: pdf]")
@@ -337,8 +319,7 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
     """Write each student's paper, with solutions and a key."""
     from boostdrill.generator.commands.exams import write_exam
 
-    for message in write_exam(plan, output, progress=_progress, **options):
-        _tell(message)
+    _tell(*write_exam(plan, output, progress=_progress, **options))
 
 
 @commands.command()
@@ -383,21 +364,13 @@ def practice(host: str, port: int | None, no_browser: bool) -> None:
 @commands.command()
 @click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
 @click.option(
-    "-n",
-    "count",
-    type=click.IntRange(1, 100_000),
-    default=200,
-    show_default=True,
+    "-n", "count", type=click.IntRange(1, 100_000), default=200, show_default=True,
     help="Variants of each family and level.",
-)
+)  # fmt: skip
 @click.option(
-    "--seed",
-    type=_text,
-    metavar="TEXT",
-    default="audit",
-    show_default=True,
+    "--seed", type=_text, metavar="TEXT", default="audit", show_default=True,
     help="Which variants are drawn.",
-)
+)  # fmt: skip
 @_as_json
 @_own_material
 def audit(families: tuple[str, ...], count: int, seed: str, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from support import ROOT, run
 
 from boostdrill.answer_keys.files.rosters import read_roster
-from boostdrill.generator.commands.exams import dealing, printing
+from boostdrill.generator.commands.exams import dealing, printing, slots
 from boostdrill.generator.commands.exams.plan import read_plan
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.formats import pdf
@@ -82,7 +82,7 @@ def test_an_exam_has_all_its_files():
     assert key()["students"][0]["roster"] == {"id": "001", "name": "Student 01"}
     assert len({q["label"] for q in questions}) == 6
     assert (len(set(problems(1))), len(set(problems(2)))) == (3, 1)
-    assert [[part["points"] for part in q["parts"]] for q in questions[:2]] == [[2.5] * 2, [1] * 3]
+    assert [[part["points"] for part in q["parts"]] for q in questions[:2]] == [[3, 2], [1] * 3]
     paper, solutions = (text(f"out/{kind}/{stems[1]}.pdf") for kind in ("papers", "solutions"))
     assert all(words in paper for words in ("Midterm", "Student 02", "002", "8 points"))
     for question in questions:
@@ -153,7 +153,7 @@ def test_a_reprint_rests_on_the_key(monkeypatch):
     exam()
     before = files()
     Path("out/papers/002_Student_02.pdf").write_text("spoilt")
-    monkeypatch.delattr(dealing, "draw_questions")
+    monkeypatch.delattr(slots, "draw_questions")
     exam("--reprint", "002", who=())
     assert files() == before
     assert "Unknown id" in exam("--reprint", "999", status=2)
@@ -304,7 +304,7 @@ def test_copies_make_versions():
     assert [(q["student"], q["paper"]) for q in key()["questions"][::2]] == [
         (None, letter) for letter in "ABC"
     ]
-    assert "Midterm (C)" in files()["papers/version-C.md"].decode()
+    assert "Version C" in files()["papers/version-C.md"].decode()
     assert rows()[-1][:3] == (None, None, "C2")
     assert "written with --copies" in exam(status=2)
 
@@ -330,14 +330,14 @@ def test_problems_of_unequal_size_are_pointed_out():
 
 
 def test_a_small_pool_is_shared_evenly(monkeypatch):
-    draw = dealing.draw_questions
+    draw = slots.draw_questions
 
     def two_at_most(request, seed, count, or_all):
         yield from draw(request, seed, min(count, 2))
         if count > 2:
-            raise dealing.PoolTooSmall
+            raise slots.PoolTooSmall
 
-    monkeypatch.setattr(dealing, "draw_questions", two_at_most)
+    monkeypatch.setattr(slots, "draw_questions", two_at_most)
     enrol(9)
     quick()
     assert sorted(Counter(problems(1)).values()) == [4, 5]
@@ -406,7 +406,7 @@ def test_a_filled_entry_sheet_is_marked(who):
     assert run("gradebook", "out/key.json", "out/responses.xlsx", "-o", "marks").exit_code == 0
     marks = csv.DictReader(Path("marks/marks.csv").read_text("utf-8-sig").splitlines())
     assert [(row["student"], float(row["total"]), float(row["max"])) for row in marks] == [
-        ("001", 5.5, 8),
+        ("001", 6, 8),
         ("002", 8, 8),
         ("003", 8, 8),
     ]
@@ -416,5 +416,5 @@ def test_the_example():
     example = ROOT / "examples"
     Path("plan.toml").write_bytes((example / "midterm.toml").read_bytes())
     quick()
-    assert len(key()["questions"]) == 3 * 5
+    assert len(key()["questions"]) == 3 * 6
     assert len(read_roster(example / "roster.csv").students) == 20

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError, unknown
+from boostdrill.answer_keys.files.roster_arrangements import arrangement_columns, arrangements_in
 from boostdrill.answer_keys.files.roster_headings import Columns, plain
 from boostdrill.answer_keys.files.tables import Row, read_rows, table_name
 
@@ -26,6 +27,8 @@ class Student(NamedTuple):
     name: str
     roster: dict[str, str]
     """The cells that say who this is, by their original headings. Read them with `identity`."""
+    arrangements: Mapping[str, Any] = {}
+    """Of `large_print`, `extra_time`, `room`, `seat` and `order`, those that have a column."""
 
 
 class Identity(NamedTuple):
@@ -82,6 +85,7 @@ def read_roster(
     )
     spares = [] if id_column else [c for c in columns.logins + columns.emails if c != chosen]
     kept = {chosen, *columns.ids, *columns.sections}
+    optional = arrangement_columns(headings)
     found, borrowed, repeated = dict[str, tuple[int, Student]](), [], []
     for number, cells in rows:
         place = f"{path}, row {number}"
@@ -91,13 +95,16 @@ def read_roster(
         row = dict[str, str]()
         for column in sorted(kept.union(columns.names(cells))):  # A form may repeat a heading.
             row[headings[column]] = row.get(headings[column]) or cells[column]
-        student = Student(student_id, name, row)
+        student = Student(student_id, name, row, arrangements_in(cells, headings, optional, place))
         _check(student, place, headings[chosen])
         first_row, first = found.setdefault(student_id.casefold(), (number, student))
         if first_row == number:
             borrowed += [student_id] if _bare_id(student_id) in {*ids[1:]} - {ids[0]} else []
         elif _is_same_person(first, student):
             repeated.append(student_id)
+            given = {what: value for what, value in first.arrangements.items() if value}
+            merged = first._replace(arrangements={**student.arrangements, **given})
+            found[student_id.casefold()] = first_row, merged
         else:
             raise InputError(f"{place}: the id {student_id} is a duplicate of row {first_row}'s.")
     students = [student for _, student in found.values()]
@@ -108,6 +115,10 @@ def read_roster(
         + ("" if id_column or earlier else " --id-column chooses another.")
     ]
     lists = {
+        "Large print": [s.id for s in students if s.arrangements.get("large_print")],
+        "Extra time": [
+            f"{s.id} ({extra})" for s in students if (extra := s.arrangements.get("extra_time"))
+        ],
         "These had no id there, so their login or email is used": borrowed,
         "Listed more than once, and given one paper": repeated,
         "These have no name": [student.id for student in students if not student.name],

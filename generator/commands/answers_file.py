@@ -9,7 +9,7 @@ from pathlib import Path
 from boostdrill.answer_keys.errors import InputError, at
 from boostdrill.answer_keys.files.tables import read_text
 from boostdrill.answer_keys.grading import name_of_part
-from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.question import AnyQuestion, Question
 
 _LARGEST_FILE = 2**20
 _MOST_TITLE_LINES = 100
@@ -17,13 +17,16 @@ _ANSWER = re.compile(r"([^=:]+)[=:](.*)")
 _PRINTED_CODE = re.compile(r"\W*[A-Za-z]{2}(([- \u2010-\u2015]\w{4}){2}\b|\w{12})")
 
 
-def blank_answers(questions: Iterable[Question]) -> str:
+def blank_answers(questions: Iterable[AnyQuestion]) -> str:
     from boostdrill.generator.words.plain_text import to_plain
     from boostdrill.generator.words.templating import render
 
     listed = list(questions)
     if not all(question.code for question in listed):
-        raise InputError("A problem here is too large for a code, so it has no answers file.")
+        raise InputError(
+            "An answers file needs a code for each question. A question has none if it is your own, "
+            "has chosen parts, or is too large for a code."
+        )
     return render("layouts/answers.txt.j2", {"questions": listed, "to_plain": to_plain})
 
 

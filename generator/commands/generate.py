@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +11,13 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.keys import key_bytes, load_key
 from boostdrill.answer_keys.files.writing import refuse_to_overwrite, write_files
 from boostdrill.generator import formats
-from boostdrill.generator.conventions import LEVELS, Conventions
-from boostdrill.generator.engine.question import Question, checked_entries
-from boostdrill.generator.engine.sets import drawn, families_for, labelled, own_questions
+from boostdrill.generator.commands.selection import Selection
+from boostdrill.generator.conventions import LEVELS
+from boostdrill.generator.engine.question import AnyQuestion, Question, checked_entries
+from boostdrill.generator.engine.sets import labelled, seed_or_secret
+from boostdrill.generator.formats import FORMATS, Format, Sheet
+from boostdrill.generator.style import Style
+from boostdrill.generator.words.templating import templates_in_use
 
 _MOST_QUESTIONS_WITH_FIGURES = 50
 _CODES_APART = (
@@ -22,102 +26,96 @@ _CODES_APART = (
 )
 
 
-class Selection(NamedTuple):
-    """Which questions a set has."""
-
-    families: Sequence[str]
-    count: int | None  # type: ignore[assignment]
-    seed: str
-    level: str
-    trap: str | None
-    source: Path | None
-    conventions: Conventions
-
-
 class PageStyle(NamedTuple):
-    """How a set is written. None leaves the choice to the output's name and size."""
+    """How a set is written. None leaves the choice to the plan, or the output's name and size."""
 
     format_name: str | None
-    title: str
-    paper: str
+    title: str | None
+    paper: str | None
     self_check: bool
     figures: bool | None
-    to_terminal: bool = False
+    to_terminal: bool
     """Standard output is a screen, and not a file that may be handed out."""
 
 
-def format_for(path: Path | None, named: str | None) -> str:
-    if named in (*formats.BANKS, "pdf") and path is None:
-        raise InputError(f"The format {named} needs a file to write: add -o FILE.")
+def _format_for(path: Path | None, named: str | None) -> Format:
     if named or path is None:
-        return named or "markdown"
-    by_suffix = {suffix: name for name, suffix in formats.SHEETS.items()} | {".json": "json"}
+        found = FORMATS[named or "markdown"]
+        if found.needs_file and path is None:
+            raise InputError(f"The format {named} needs a file to write: add -o FILE.")
+        return found
+    by_suffix = {record.suffix: record for record in FORMATS.values() if record.kind != "bank"}
     if path.suffix.lower() not in by_suffix:
         raise InputError(
             f"{path} does not say which format to write. End it in {', '.join(by_suffix)}, "
-            f"or add --format with one of {', '.join(formats.FORMATS)}."
+            f"or add --format with one of {', '.join(FORMATS)}."
         )
     return by_suffix[path.suffix.lower()]
 
 
-def key_path(path: Path, format_name: str) -> Path:
+def _key_beside(path: Path) -> Path:
     if not path.name:
         raise InputError(f"{path} is a folder. Name a file in it.")
-    return path if format_name == "json" else path.with_suffix(".key.json")
+    return path.with_suffix(".key.json")
 
 
 def publish(
-    selection: Selection,
-    style: PageStyle,
     output: Path | None,
     blank: Path | None,
-    *,
+    seed: str | None,
     force: bool,
-    progress: Callable[[Iterable[Question]], Iterable[Question]],
+    progress: Callable[[Iterable[AnyQuestion]], Iterable[AnyQuestion]],
+    **options: Any,
 ) -> tuple[bytes, list[str]]:
-    """Write the set. Returns what goes to standard output, and messages for the instructor."""
-    format_name = format_for(output, style.format_name)
-    key = key_path(output, format_name) if output else None
-    is_bank = format_name in formats.BANKS  # A large one is written in parts, under other names.
+    """Write the set. Returns what goes to standard output, and messages for the instructor.
+
+    `options` are the fields of `Selection` and `PageStyle`, and the conventions.
+    """
+    selection = Selection(*map(options.pop, Selection._fields))
+    style = PageStyle(*map(options.pop, PageStyle._fields))
+    form, seed = _format_for(output, style.format_name), seed_or_secret(seed)
+    key = _key_beside(output) if output and form.kind != "key" else output
+    is_bank = form.kind == "bank"  # A large one is written in parts, under other names.
     refuse_to_overwrite(filter(None, (None if is_bank else output, key, blank)), force)
-    if style.figures and output is None and format_name != "html":
+    if style.figures and output is None and not form.holds_figures:
         raise InputError("Figures are files beside the sheet: add -o FILE.")
     if blank and output and not style.self_check:
         raise InputError("An answers file holds codes, which open the solutions: add --self-check.")
     if blank and output and blank in (output, key, formats.solutions_path(output)):
         raise InputError(f"{blank} is one of the set's own files. Give --blank another name.")
-    count, selected = _selected(selection)
-    formats.check_limits(format_name, style.title, count)
+    size, selected, sheet, notes = selection.select(seed, options)
+    sheet = sheet._replace(title=style.title or sheet.title, paper=style.paper or sheet.paper)
+    formats.check_limits(form.name, sheet.title, size)
+    questions: Iterable[AnyQuestion] = labelled(progress(selected), seed)
     # Only a bare key can be written without holding all its questions.
-    is_streamed = format_name == "json" and not blank
-    questions: Iterable[Question] = (
-        labelled(progress(selected), selection.seed)
-        if is_streamed
-        else list(labelled(list(progress(selected)), selection.seed))
-    )
+    if form.kind != "key" or blank:
+        questions = list(labelled(list(progress(selected)), seed))
     path, files, messages = output or Path("standard-output"), {}, list[str]()
     public, stale = [blank] if blank and style.self_check else [], []
-    if format_name == "json":
-        files[path] = key_bytes(
-            selection.seed, (question.checked_entry() for question in questions)
-        )
+    about: dict[str, Any] = {"title": sheet.title} if sheet.title else {}
+    about["style"] = Style(templates_in_use(), sheet.paper).record()
+    if form.kind == "key":
+        files[path] = key_bytes(seed, (question.checked_entry() for question in questions), **about)
     else:
-        sheet = _sheet(list(questions), style, format_name, output, messages)
+        sheet = _filled(sheet._replace(questions=list(questions)), style, form, output, messages)
         entries = checked_entries(sheet.questions)
         if key:
-            written = formats.write(format_name, sheet, path)
+            written = formats.write(form.name, sheet, path)
             for entry in entries:
                 entry |= {"gaps": written.gaps[entry["label"]]} if written.gaps else {}
-            about: dict[str, Any] = {"title": style.title} if style.title else {}
             if is_bank:
+                for entry, number in zip(entries, sheet.plan_numbers, strict=False):
+                    entry["number"] = number
                 about["uploads"] = _uploads(path, written.files)
                 stale = [old for old in _earlier_uploads(path, key) if old not in written.files]
             else:
                 public += _for_students(path, written.files)
-            files |= {**written.files, key: key_bytes(selection.seed, entries, **about)}
+            files |= {**written.files, key: key_bytes(seed, entries, **about)}
             messages += written.notes
         else:
-            files |= formats.document(format_name, sheet, path, solutions=False)
+            files |= formats.document(form.name, sheet, path, solutions=False)
+            if len(files) > 1:
+                raise InputError("This sheet has an image, which is a file beside it: add -o FILE.")
             if not sheet.codes and (codes := [f"{q.label}  {q.code}" for q in questions if q.code]):
                 messages += [_CODES_APART, *codes]
     if blank:
@@ -130,7 +128,7 @@ def publish(
     if stale:
         messages.append(f"Removed what is left of the earlier bank: {', '.join(map(str, stale))}.")
     shown = [str(file) for file in files if file == blank or file.parent == path.parent]
-    return printed, [f"Wrote {', '.join(shown)}.", *messages] if shown else messages
+    return printed, [*([f"Wrote {', '.join(shown)}."] if shown else []), *notes, *messages]
 
 
 def _for_students(sheet: Path, files: Mapping[Path, bytes]) -> list[Path]:
@@ -143,7 +141,7 @@ def _uploads(bank: Path, files: Iterable[Path]) -> list[str]:
     """The names of the bank's parts, which its key keeps so that --force can tell them."""
     parts = [path for path in files if (path.parent, path.suffix) == (bank.parent, bank.suffix)]
     for part in parts:
-        if part != bank and (other := key_path(part, "")).exists():
+        if part != bank and (other := _key_beside(part)).exists():
             raise InputError(
                 f"{part} belongs to the set with the key {other}. Choose another name."
             )
@@ -156,48 +154,29 @@ def _earlier_uploads(bank: Path, key: Path) -> list[Path]:
     except InputError:
         return []
     names = earlier.get("uploads")
-    if not isinstance(
-        names, list
-    ):  # Before keys listed them, parts were named by family and level.
+    # Before keys listed them, parts were named by family and level.
+    if not isinstance(names, list):
         families = "|".join({re.escape(entry["family"]) for entry in earlier["questions"]})
         part = re.compile(rf"{re.escape(bank.stem)}(-({families})-({'|'.join(LEVELS)})(-\d+)?)?")
         names = [path.name for path in bank.parent.iterdir() if part.fullmatch(path.stem)]
     found = [p for p in bank.parent.iterdir() if p.name in names and p.suffix == bank.suffix]
-    return sorted(p for p in found if p.is_file() and (p == bank or not key_path(p, "").exists()))
+    return sorted(p for p in found if p.is_file() and (p == bank or not _key_beside(p).exists()))
 
 
-def _selected(selection: Selection) -> tuple[int, Iterable[Question]]:
-    """How many questions there will be, before any is drawn, and the questions."""
-    families, count, seed, level, trap, source, conventions = selection
-    if source is None:
-        count = count or 1
-        size = count * len(families_for(families, trap))
-        return size, drawn(families, count, seed, level, trap, conventions)
-    if trap or count not in (None, 1):
-        raise InputError(
-            "--from asks each problem of the file once, so -n and --trap do not apply."
-        )
-    own = list(own_questions(families, source, level, conventions))
-    return len(own), own
-
-
-def _sheet(
-    questions: list[Question],
-    style: PageStyle,
-    format_name: str,
-    output: Path | None,
-    messages: list[str],
-) -> formats.Sheet:
+def _filled(
+    sheet: Sheet, style: PageStyle, form: Format, output: Path | None, messages: list[str]
+) -> Sheet:
     figures = style.figures
-    if figures is None and output and format_name in formats.SHEETS:
-        figures = len(questions) <= _MOST_QUESTIONS_WITH_FIGURES
+    if figures is None and output and form.kind == "sheet":
+        figures = len(sheet.questions) <= _MOST_QUESTIONS_WITH_FIGURES
         if not figures:
             messages.append("A set this large is written without figures; --figures adds them.")
+    drawn = [question for question in sheet.questions if isinstance(question, Question)]
     messages += [
         f"The answers to {name} are not checked: that family supplies no check."
-        for name in dict.fromkeys(q.family.name for q in questions if not q.is_checkable)
+        for name in dict.fromkeys(q.family.name for q in drawn if not q.is_checkable)
     ]
+    if style.self_check and not all(question.code for question in sheet.questions):
+        messages.append("Some questions have no code, so only their key can mark them.")
     codes = style.self_check or (output is None and style.to_terminal)
-    return formats.Sheet(
-        questions, style.title, codes=codes, figures=bool(figures), paper=style.paper
-    )
+    return sheet._replace(codes=codes, figures=bool(figures))

@@ -197,11 +197,6 @@ class Labeller:
         self._seed = seed
         self._used = set(used)
 
-    def __call__(self, question: Question) -> Question:
-        """Give the question its label."""
-        question.label = self.label(f"{question.code or question.problem}")
-        return question
-
     def label(self, text: str) -> str:
         text = f"{self._seed}/{text}"
         while True:

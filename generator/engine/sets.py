@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.generator.conventions import LEVELS, Conventions
@@ -14,8 +15,10 @@ from boostdrill.generator.engine.codes import Coded
 from boostdrill.generator.engine.drawing import Labeller, Request, draw_questions
 from boostdrill.generator.engine.problem_files import read_problems
 from boostdrill.generator.engine.problem_json import from_json
-from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.question import AnyQuestion, Question
 from boostdrill.generator.family import Family
+
+Labelled = TypeVar("Labelled", bound=AnyQuestion)
 
 MOST_QUESTIONS = 200_000
 
@@ -38,6 +41,11 @@ def families_for(names: Sequence[str], trap: str | None) -> list[Family[Any]]:
     raise unknown("trap", trap, sorted({name for family in families for name in family.mistakes}))
 
 
+def check_size(size: int) -> None:
+    if not 0 < size <= MOST_QUESTIONS:
+        raise InputError(f"A set holds 1 to {MOST_QUESTIONS:,} questions, not {size:,}.")
+
+
 def drawn(
     names: Sequence[str],
     count: int,
@@ -50,10 +58,7 @@ def drawn(
     if level not in LEVELS:
         raise unknown("level", level, LEVELS)
     families = families_for(names, trap)
-    if not 0 < count * len(families) <= MOST_QUESTIONS:
-        raise InputError(
-            f"A set holds 1 to {MOST_QUESTIONS:,} questions, not {count * len(families):,}."
-        )
+    check_size(count * len(families))
     for family in families:
         yield from draw_questions(Request(family, level, trap, conventions), seed, count)
 
@@ -89,5 +94,9 @@ def _first_fit(data: Mapping[str, Any], level: str, conventions: Conventions) ->
     raise InputError(f"No family can ask this {method} problem.{''.join(reasons)}")
 
 
-def labelled(questions: Iterable[Question], seed: str) -> Iterator[Question]:
-    return map(Labeller(seed), questions)
+def labelled(questions: Iterable[Labelled], seed: str) -> Iterator[Labelled]:
+    labeller = Labeller(seed)
+    for question in questions:
+        # Without a code, the entry says what the problem and its answers are.
+        question.label = labeller.label(question.code or json.dumps(question.entry()))
+        yield question

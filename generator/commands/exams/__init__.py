@@ -8,22 +8,28 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from boostdrill.answer_keys.errors import InputError, unknown
-from boostdrill.answer_keys.files.keys import key_bytes
-from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, Student, read_roster, some
+from boostdrill.answer_keys.files.rosters import MOST_STUDENTS, read_roster, some
 from boostdrill.answer_keys.files.stops import stops_deferred
 from boostdrill.answer_keys.files.writing import refuse_to_overwrite, remove_unfinished, write_files
 from boostdrill.generator import formats
-from boostdrill.generator.commands.exams.dealing import Progress, apply_marking, deal, remarks
-from boostdrill.generator.commands.exams.folder import Folder, open_folder
+from boostdrill.generator.commands.exams import advice
+from boostdrill.generator.commands.exams.avoiding import Avoided
+from boostdrill.generator.commands.exams.dealing import Progress, apply_marking, deal
+from boostdrill.generator.commands.exams.folder import Asked, Folder, carried_on, open_folder
 from boostdrill.generator.commands.exams.marking_sheets import answer_table, entry_sheet
-from boostdrill.generator.commands.exams.papers import Paper, newcomers, versions
-from boostdrill.generator.commands.exams.plan import Plan, read_plan
+from boostdrill.generator.commands.exams.papers import Paper, newcomers, versions, with_roster
+from boostdrill.generator.commands.exams.plan import read_plan
 from boostdrill.generator.commands.exams.printing import (
     PrintJob,
     Spool,
     font_advice,
     join_for_duplex,
     print_papers,
+)
+from boostdrill.generator.commands.exams.seating import (
+    in_print_order,
+    seating_remarks,
+    with_versions,
 )
 from boostdrill.generator.engine import sets
 
@@ -40,6 +46,7 @@ def write_exam(
     *,
     roster: Path | None = None,
     copies: int | None = None,
+    avoid: Sequence[Path] = (),
     seed: str | None = None,
     format_name: str | None = None,
     reprint: Sequence[str] = (),
@@ -51,15 +58,16 @@ def write_exam(
     progress: Progress = _quietly,
 ) -> list[str]:
     """Write what the folder lacks, and return messages for the instructor."""
-    if roster and copies:
-        raise InputError("Give --roster or --copies, not both.")
     if id_column and not roster:
         raise InputError("--id-column names a column of the roster: add --roster FILE.")
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Name a folder for the exam.")
-    exam = read_plan(plan)
-    has_roster = bool(roster) if roster or copies else None
-    earlier = open_folder(output / _KEY, exam, seed, has_roster, force=force, redeal=redeal)
+    if not redeal and (output / _KEY).resolve() in map(Path.resolve, avoid):
+        raise InputError(f"A make-up needs its own folder: {output} holds the exam to avoid.")
+    earlier = open_folder(output / _KEY, seed, redeal=redeal)
+    exam = read_plan(plan, earlier.held)
+    asked = Asked(seed, bool(roster), copies, Avoided.read(avoid))
+    earlier = carried_on(earlier, output, exam, asked, force=force)
     stored, force = earlier.papers, force or redeal
     enrolled = [paper.student for paper in stored or earlier.discarded if paper.student]
     if roster:
@@ -67,8 +75,9 @@ def write_exam(
             roster, id_column, encoding, [] if redeal and id_column else enrolled
         )
     else:
-        students, notes = enrolled if redeal and not copies else [], []
-        copies = copies or (None if enrolled else len(earlier.discarded))
+        students, notes = enrolled if redeal and (earlier.copies or not copies) else [], []
+    has_names = bool(students or (stored and enrolled))
+    copies = copies or (earlier.copies if has_names else len(earlier.discarded))
     if not (stored or students or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
     size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
@@ -76,13 +85,14 @@ def write_exam(
         raise InputError(
             f"An exam has at most {MOST_STUDENTS:,} papers and {sets.MOST_QUESTIONS:,} questions."
         )
-    new = versions(stored, copies) if copies else newcomers(stored, students)
+    new = newcomers(stored, students) if has_names else versions(stored, copies or 0)
     ids = dict.fromkeys(paper.id for paper in (*stored, *new))
     for wanted in reprint:
         if wanted not in ids:
             raise unknown("id to reprint,", wanted, list(ids)[:200])
     again = set(ids if force else reprint)
-    stored, messages = _with_roster(stored, students, again)
+    stored, messages = with_roster(stored, students, again)
+    new = with_versions(stored, new, copies) if has_names and copies else new
     figures = earlier.figures if figures is None else figures
     job = PrintJob(exam, output, format_name or earlier.format_name, figures)
     if stored and figures != earlier.figures and not force:
@@ -95,45 +105,18 @@ def write_exam(
         own = [output / _ANSWERS, output / _DUPLEX, *(f for p in new for f in job.paths(p))]
         refuse_to_overwrite(own, force)
     deal(exam, earlier, new, progress)
-    apply_marking(exam, due)
+    apply_marking(exam, earlier, due)
     # Asking once for another format does not change what late students get.
     usual_format = earlier.format_name if stored and not force else job.format_name
-    now = earlier._replace(format_name=usual_format, figures=figures)
-    messages = notes + _write(job, now, new, due, force, progress) + messages
-    return messages + font_advice(job, due) + (remarks(exam, [*stored, *new]) if new else [])
-
-
-def _with_roster(
-    stored: Sequence[Paper], students: Sequence[Student], again: set[str]
-) -> tuple[list[Paper], list[str]]:
-    """The stored papers, of which only those written again take a corrected row of the roster."""
-    listed = {student.id: student for student in students}
-    papers = [
-        p._replace(student=listed.get(p.id, p.student)) if p.id in again else p for p in stored
-    ]
-    messages = []
-    if gone := [paper.id for paper in papers if students and paper.id not in listed]:
-        messages.append(f"Not on this roster, but their papers are kept: {some(gone)}.")
-    if renamed := [
-        paper.id
-        for paper in papers
-        if paper.student and listed.get(paper.id, paper.student).name != paper.student.name
-    ]:
-        messages.append(f"The roster has a new name for {some(renamed)}; --reprint ID prints it.")
-    return papers, messages
-
-
-def _key(plan: Plan, folder: Folder, papers: Sequence[Paper]) -> bytes:
-    return key_bytes(
-        folder.seeds[-1],
-        [entry for paper in papers for entry in paper.entries],
-        title=plan.title,
-        students=[paper.student._asdict() for paper in papers if paper.student],
-        plan=plan.record(),
-        written={"format": folder.format_name, "figures": folder.figures},
-        files={paper.id: paper.stem for paper in papers},
-        earlier_seeds=folder.seeds[:-1],
-    )
+    now = earlier._replace(papers=stored, format_name=usual_format, figures=figures)
+    now = now._replace(copies=copies if has_names else None)
+    messages = notes + exam.notes + _write(job, now, new, due, force, progress) + messages
+    if due:
+        messages += font_advice(job, due) + seating_remarks([*stored, *new])
+    if new or force:
+        messages += [*advice.on_time(exam), *advice.on_topics(exam)]
+        messages += advice.on_papers(exam, [*stored, *new], now.avoided)
+    return messages
 
 
 def _write(
@@ -157,14 +140,14 @@ def _write(
 
         spool = Spool(Path(scratch))
         if due:
-            spool.add({output / _KEY: _key(job.plan, folder, papers)})
+            spool.add({output / _KEY: folder.key(job.plan, papers)})
             print_papers(job, due, spool, watched)
         if due or not (output / _ANSWERS).exists():
             spool.add({output / _ANSWERS: answer_table(job.plan, papers)})
         if sheet := entry_sheet(output, stored, new, folder.discarded):
             spool.add(dict([sheet]))
-        if job.format_name == "pdf" and (due or not (output / _DUPLEX).exists()):
-            places = [spool.place(job.paths(paper)[0]) for paper in papers]
+        if job.is_printable and (due or not (output / _DUPLEX).exists()):
+            places = [spool.place(job.paths(paper)[0]) for paper in in_print_order(papers)]
             with spool.writing(output / _DUPLEX) as file:
                 join_for_duplex(watched(places, len(places)), file)
         stop_if_asked()
@@ -187,9 +170,9 @@ def _write(
     if kept:
         messages.append(f"The key that was there is kept as {kept}.")
     if sheet and sheet[0].stem != "responses":
-        advice = "Copy its rows to the end of responses.xlsx." if stored else "Use that one."
+        action = "Copy its rows to the end of responses.xlsx." if stored else "Use that one."
         messages.append(
-            f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {advice}"
+            f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {action}"
         )
     return messages + (_strays(job, papers) if force else [])
 
@@ -217,7 +200,7 @@ def _strays(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
     """Papers in another format, or that the key does not list, may lie among the new ones."""
     ours = {job.paths(paper)[0] for paper in papers}
     others = [*(job.output / "papers").iterdir()]
-    others += [job.output / _DUPLEX] if job.format_name != "pdf" else []
+    others += [job.output / _DUPLEX] if not job.is_printable else []
     strays = sorted(path.name for path in others if path.is_file() and path not in ours)
     message = f"These files are from an earlier run, and may not match the key: {some(strays)}."
     return [message] if strays else []

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.files.keys import load_key
-from boostdrill.generator.commands.exams.papers import Paper, stored_papers
-from boostdrill.generator.commands.exams.plan import Plan
+from boostdrill.answer_keys.files.keys import key_bytes, load_key
+from boostdrill.generator.commands.exams.avoiding import Avoided
+from boostdrill.generator.commands.exams.papers import Paper, problem_of, stored_papers
+from boostdrill.generator.commands.exams.plan import Held, Plan
+from boostdrill.generator.commands.exams.revisions import other_problem
 from boostdrill.generator.engine.sets import seed_or_secret
 from boostdrill.generator.formats import SHEETS
+from boostdrill.generator.style import Style
+from boostdrill.generator.words.templating import templates_in_use
 
 # With any other convention changed, a printed question could have another answer.
 _HARMLESS_CONVENTIONS = ("follow_through", "imprecise", "numbers")
 _REDEAL = "add --redeal to deal new problems with new labels, which must all be printed again"
+_AFTER_THE_EXAM = (
+    " If the exam has been sat, keep its key: gradebook can set that part's points or drop it."
+)
 
 
 class Folder(NamedTuple):
@@ -25,24 +32,39 @@ class Folder(NamedTuple):
     """Of each deal that the folder has had. The last is that of its papers."""
     format_name: str = "pdf"
     figures: bool = False
+    copies: int | None = None
+    """How many versions a roster's papers come in."""
+    avoided: Avoided = Avoided()
+    settings: Mapping[str, Any] = {}
+    """Of the plan that the papers were written from."""
+    held: Mapping[int, Held] = {}
     discarded: Sequence[Paper] = ()
     """The papers that --redeal replaces."""
+    revised: Collection[int] = ()
+    """The questions to which the plan now gives other points or words."""
 
     def redealt(self, seed: str | None) -> Folder:
         """Even a seed that was used before gives other problems and labels."""
         fresh = f"{seed}/deal-{len(self.seeds) + 1}" if seed in self.seeds else seed_or_secret(seed)
         return self._replace(papers=[], seeds=[*self.seeds, fresh], discarded=self.papers)
 
+    def key(self, plan: Plan, papers: Sequence[Paper]) -> bytes:
+        avoided = {name: sorted(values) for name, values in self.avoided._asdict().items()}
+        return key_bytes(
+            self.seeds[-1],
+            [entry for paper in papers for entry in paper.entries],
+            title=plan.title,
+            students=[paper.student_entry() for paper in papers if paper.student],
+            plan=plan.record(),
+            style=Style(templates_in_use(), plan.paper).record(),
+            written={"format": self.format_name, "figures": self.figures, "copies": self.copies},
+            files={paper.id: paper.stem for paper in papers},
+            earlier_seeds=self.seeds[:-1],
+            **({"avoided": avoided} if self.avoided.problems else {}),
+        )
 
-def open_folder(
-    key_path: Path,
-    plan: Plan,
-    seed: str | None,
-    has_roster: bool | None,
-    *,
-    force: bool,
-    redeal: bool,
-) -> Folder:
+
+def open_folder(key_path: Path, seed: str | None, *, redeal: bool) -> Folder:
     """Only `redeal` gives up the papers that are there."""
     folder = key_path.parent
     if not key_path.exists():
@@ -52,47 +74,93 @@ def open_folder(
             )
         return Folder([], [seed_or_secret(seed)])
     try:
-        found, settings = _stored(key_path)
+        found = _stored(key_path)
     except InputError as error:
         if redeal:
             return Folder([], [seed_or_secret(seed)])
         raise InputError(f"{error} Choose another folder, or {_REDEAL}.") from error
-    if redeal:
-        return found.redealt(seed)
+    return found.redealt(seed) if redeal else found
+
+
+class Asked(NamedTuple):
+    """The options that decide which problems are dealt."""
+
+    seed: str | None
+    has_roster: bool
+    copies: int | None
+    avoided: Avoided
+
+
+def carried_on(found: Folder, output: Path, plan: Plan, asked: Asked, *, force: bool) -> Folder:
+    """Refuses any change that the dealt papers cannot take."""
+    now = found._replace(avoided=found.avoided.joined(asked.avoided))
+    if not found.papers:
+        return now
     record = plan.record()
-    changes = _changes(settings, record["problems"] | record["look"])
+    changes = _changes(found.settings, record["problems"] | record["look"])
     harmless = {*record["look"], *_HARMLESS_CONVENTIONS}
     redraws = [change for name, change in changes.items() if name not in harmless]
-    if seed not in (None, found.seeds[-1], found.seeds[-1].rpartition("/deal-")[0] or None):
-        redraws.append("the seed is another")
-    if has_roster not in (None, bool(found.papers[0].student)):
-        redraws.append(f"it was written {'with --copies' if has_roster else 'for a roster'}")
-    if redraws:
+    revised = set()
+    for number, (slot, entry) in enumerate(
+        zip(plan.slots, found.papers[0].entries, strict=False), 1
+    ):
+        if slot.own and "own" in entry and slot.own["own"] != entry["own"]:
+            changes[f"question {number}"] = f"question {number} was edited"
+            redraws += [
+                f"question {number}'s {c}" for c in other_problem(entry["own"], slot.own["own"])
+            ]
+        if changes.keys() & {f"question {number}", f"question {number}'s points"}:
+            revised.add(number)
+    if redraws := redraws + _other_options(found, asked):
+        is_correction = any("another answer" in change for change in redraws)
         raise InputError(
-            f"The papers in {folder} are dealt, and this change needs other problems or answers: "
+            f"The papers in {output} are dealt, and this change needs other problems or answers: "
             f"{'; '.join(redraws[:3])}. Undo it, choose another folder, or {_REDEAL}."
+            + _AFTER_THE_EXAM
+            * is_correction
         )
     if changes and not force:
         raise InputError(
-            f"The plan of the exam in {folder} has changed: {'; '.join([*changes.values()][:3])}. "
+            f"The plan of the exam in {output} has changed: {'; '.join([*changes.values()][:3])}. "
             "Add --force to write all papers again with the same problems and labels."
         )
-    return found
+    return now._replace(revised=revised)
 
 
-def _stored(key_path: Path) -> tuple[Folder, dict[str, Any]]:
-    """The folder as its key describes it, and the settings of its plan."""
+def _other_options(found: Folder, asked: Asked) -> list[str]:
+    seed, first = found.seeds[-1], found.papers[0]
+    drawn = (entry for paper in found.papers for entry in paper.entries if "own" not in entry)
+    causes = {
+        "the seed is another": asked.seed not in (None, seed, seed.rpartition("/deal-")[0] or None),
+        "it was written with --copies and no roster": asked.has_roster and not first.student,
+        "it was written for a roster": asked.copies and first.student and not found.copies,
+        f"it has {found.copies} versions": found.copies
+        and asked.copies not in (None, found.copies),
+        "they share problems with a key to avoid": any(map(asked.avoided.holds, drawn)),
+    }
+    return [cause for cause, applies in causes.items() if applies]
+
+
+def _stored(key_path: Path) -> Folder:
     key = load_key(key_path)
     try:
         seeds, look = [*key.get("earlier_seeds", ()), str(key["seed"])], key["written"]
-        found = Folder(stored_papers(key), seeds, look["format"], look["figures"])
-        settings = key["plan"]["problems"] | key["plan"]["look"]
+        papers, settings = stored_papers(key), key["plan"]["problems"] | key["plan"]["look"]
         size = settings["the number of questions"]
-        if found.format_name not in SHEETS or {len(p.entries) for p in found.papers} != {size}:
+        if look["format"] not in SHEETS or {len(paper.entries) for paper in papers} != {size}:
             raise KeyError
+        held = {}
+        for number in range(1, size + 1):
+            digest = settings.get(f"question {number}'s problem file")
+            if (source := key["plan"].get("sources", {}).get(str(number))) or digest:
+                entries = [paper.entries[number - 1] for paper in papers]
+                distinct = {problem_of(e): e for e in entries}
+                held[number] = Held(list(distinct.values()), digest, source)
+        avoided = Avoided(**{k: frozenset(v) for k, v in key.get("avoided", {}).items()})
+        pages = look["format"], look["figures"], look.get("copies")
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{key_path} is not an exam's whole key.") from error
-    return found, settings
+    return Folder(papers, seeds, *pages, avoided, settings, held)
 
 
 def _changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> dict[str, str]:

@@ -15,16 +15,32 @@ from boostdrill.answer_keys.reading import read_key
 from boostdrill.generator import notation
 from boostdrill.generator.commands.exams.papers import Paper
 from boostdrill.generator.commands.exams.plan import Plan
+from boostdrill.generator.commands.exams.seating import in_print_order
+from boostdrill.generator.engine.question import question_from_entry
 from boostdrill.generator.formats.pages import points_text
+from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 
 _WIDTHS = {"student": 14, "name": 28, "question": 10, "label": 10, "part": 18, "answer": 32}
+_BY_HAND = {"validate": "any", "input_message": "Marked by hand: type the points, not the answer."}
 _CREATED = datetime(2000, 1, 1)  # Any fixed date gives the same bytes every time.
 
 
 def answer_table(plan: Plan, papers: Sequence[Paper]) -> bytes:
-    values = {"plan": plan, "papers": papers, "letters": LETTERS}
-    helpers = {"in_decimals": _in_decimals, "points_text": points_text}
+    """Students who share a version share its table."""
+    tables = sorted({p.version: p for p in papers}.items()) if papers[0].version else None
+    values = {
+        "plan": plan,
+        "tables": [paper for _, paper in tables] if tables else in_print_order(papers),
+        "index": sorted(
+            papers, key=lambda paper: paper.student.name.casefold() if paper.student else ""
+        ),
+        "own_questions": {
+            e["number"]: question_from_entry(e) for e in papers[0].entries if "own" in e
+        },
+        "letters": LETTERS,
+    }
+    helpers = {"in_decimals": _in_decimals, "points_text": points_text, "to_html": to_html}
     return render("layouts/answer-table.html.j2", values | helpers).encode()
 
 
@@ -52,12 +68,13 @@ def entry_sheet(
     return next(other for other in others if not other.exists()), _workbook(new)
 
 
-def _rows(paper: Paper) -> Iterator[tuple[str, ...]]:
+def _rows(paper: Paper) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """The cells, and whether the part is marked by hand."""
     who = (paper.id, paper.student.name) if paper.student else ("", "")
     for entry in paper.entries:
         question = str(entry["number"]) if paper.student else f"{paper.id}{entry['number']}"
         for part in entry["parts"]:
-            yield (*who, question, entry["label"], part["name"], "")
+            yield (*who, question, entry["label"], part["name"], ""), part["kind"] == Kind.BY_HAND
 
 
 def _workbook(papers: Sequence[Paper]) -> bytes:
@@ -73,10 +90,16 @@ def _workbook(papers: Sequence[Paper]) -> bytes:
     for column, (heading, width) in enumerate(_WIDTHS.items()):
         sheet.set_column(column, column, width, text)
         sheet.write_string(0, column, heading, bold)
-    rows = ((row, text if i else ruled) for paper in papers for i, row in enumerate(_rows(paper)))
-    for number, (row, style) in enumerate(rows, 1):
+    rows = ((i, *row) for paper in in_print_order(papers) for i, row in enumerate(_rows(paper)))
+    shaded = None
+    for number, (on_paper, row, is_by_hand) in enumerate(rows, 1):
         for column, cell in enumerate(row):
+            style = text if on_paper else ruled
             (sheet.write_string if cell else sheet.write_blank)(number, column, cell, style)
+        if is_by_hand:
+            shaded = shaded or book.add_format({"num_format": "@", "bg_color": "#FFF2CC"})
+            sheet.write_blank(number, column, "", shaded)
+            sheet.data_validation(number, column, number, column, _BY_HAND)
     sheet.freeze_panes(1, 0)
     sheet.ignore_errors({"number_stored_as_text": "A1:F1048576"})
     book.close()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.roster_arrangements import extra_minutes
 from boostdrill.answer_keys.files.rosters import some
 from boostdrill.generator import formats
 from boostdrill.generator.commands.exams.dealing import Progress
@@ -29,13 +30,17 @@ class PrintJob(NamedTuple):
     format_name: str
     figures: bool
 
+    @property
+    def is_printable(self) -> bool:
+        return formats.FORMATS[self.format_name].is_printable
+
     def paths(self, paper: Paper) -> tuple[Path, Path]:
         """Of the student's paper and of its solutions."""
         name = paper.stem + formats.SHEETS[self.format_name]
         return self.output / "papers" / name, self.output / "solutions" / name
 
     def missing_font(self, paper: Paper) -> str | None:
-        if self.format_name != "pdf" or not paper.student:
+        if not self.is_printable or not paper.student:
             return None
         from boostdrill.generator.formats.pdf import missing_font
 
@@ -81,6 +86,7 @@ class Spool(Mapping[Path, bytes]):
 
 
 def print_papers(job: PrintJob, papers: Sequence[Paper], spool: Spool, progress: Progress) -> None:
+    job = job._replace(plan=job.plan._replace(slots=[]))  # Workers need only the papers' entries.
     printed = parallel_map(partial(_files, job), papers, worthwhile=_FEWEST_FOR_WORKERS)
     for files in progress(printed, len(papers)):
         spool.add(files)
@@ -90,16 +96,21 @@ def _files(job: PrintJob, paper: Paper) -> dict[Path, bytes]:
     plan, student = job.plan, paper.student
     sheet = formats.Sheet(
         questions=[question_from_entry(entry) for entry in paper.entries],
-        title=plan.title if student else f"{plan.title} ({paper.id})",
+        title=plan.title,
         instructions=plan.instructions,
         student=("" if job.missing_font(paper) else student.name, paper.id) if student else None,
-        points=[sum(part["points"] for part in entry["parts"]) for entry in paper.entries],
         figures=job.figures,
         paper=plan.paper,
+        minutes=plan.minutes,
+        extra_minutes=extra_minutes(paper.arranged("extra_time"), plan.minutes or 0),
+        large_print=bool(paper.arranged("large_print")),
+        room=paper.arranged("room"),
+        seat=paper.arranged("seat"),
+        version=paper.version,
     )
     path, solutions_path = job.paths(paper)
     files = formats.document(job.format_name, sheet, path, solutions=False)
-    bare = sheet._replace(instructions="")
+    bare = sheet._replace(instructions="", large_print=False, extra_minutes=0)
     return files | formats.document(job.format_name, bare, solutions_path, solutions=True)
 
 

@@ -1,0 +1,80 @@
+"""What an instructor would not expect of a plan, or of the papers dealt from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from boostdrill.generator.commands.exams.avoiding import Avoided
+from boostdrill.generator.commands.exams.papers import Paper, problem_of
+from boostdrill.generator.commands.exams.plan import Plan, is_review
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.exercises.review._topics import topics_at
+
+_UNEQUAL_MINUTES = 1.5
+
+
+def on_time(plan: Plan) -> Iterator[str]:
+    times = [round(slot.minutes) or 1 for slot in plan.slots]
+    each = ", ".join(f"{time} for question {number}" for number, time in enumerate(times, 1))
+    if plan.minutes and sum(times) > plan.minutes:
+        yield (
+            f"The paper takes about {sum(times)} minutes, which exceeds the plan's {plan.minutes}: "
+            f"{each}. Ask fewer questions or parts, or an easier level."
+        )
+    else:
+        yield f"The paper takes about {sum(times)} minutes: {each}."
+    for number, slot in enumerate(plan.slots, 1):
+        if not slot.same and slot.minutes > _UNEQUAL_MINUTES * slot.fewest_minutes > 0:
+            yield (
+                f"Question {number} takes about {slot.fewest_minutes} minutes on some papers and "
+                f"{slot.minutes:g} on others. List families of similar length."
+            )
+
+
+def on_topics(plan: Plan) -> Iterator[str]:
+    asked = [name for s in plan.slots for name in (*s.families, *(e["family"] for e in s.given))]
+    touched = {*map(catalogue.topic_of, asked), *(t for slot in plan.slots for t in slot.topics)}
+    for number, slot in enumerate(plan.slots, 1):
+        if any(map(is_review, slot.families)) and not (slot.topics or slot.given):
+            possible = topics_at(slot.level, ())
+            taught = ", ".join(
+                f'"{t}"' for t in [t for t in possible if t in touched] or possible[:1]
+            )
+            if others := [topic for topic in possible if topic not in touched]:
+                yield (
+                    f"Question {number} may ask about topics that no other question touches: "
+                    f"{', '.join(others)}. To keep to what you taught, add a line such as "
+                    f"topics = [{taught}]."
+                )
+
+
+def _size(data: object) -> int:
+    """How many values a problem holds."""
+    if isinstance(data, dict):
+        return _size(list(data.values()))
+    return sum(map(_size, data)) if isinstance(data, list) else 1
+
+
+def on_papers(plan: Plan, papers: Sequence[Paper], avoided: Avoided) -> Iterator[str]:
+    distinct_papers = {paper.version or paper.id: paper for paper in papers}.values()
+    noun = "versions" if papers[0].version else "papers"
+    for number, slot in enumerate(plan.slots, 1):
+        entries = [paper.entries[number - 1] for paper in distinct_papers]
+        yield from avoided.remarks(number, entries)
+        if slot.own:
+            continue
+        distinct = len(set(map(problem_of, entries)))
+        if distinct < len(entries) and not slot.same:
+            yield (
+                f"Question {number} has {distinct:,} different problem{'s' * (distinct > 1)} "
+                f"for {len(entries):,} {noun}, so some {noun} share one."
+            )
+        if slot.given and len({(len(e["parts"]), _size(e["problem"])) for e in entries}) > 1:
+            yield (
+                f"Question {number} is larger on some papers than on others. "
+                "With same = true it would be equal for all."
+            )
+        if not all(entry["checked"] for entry in entries):
+            yield f"Question {number} is not checked: its family supplies no check."
+    if not plan.minutes and any(paper.arranged("extra_time") for paper in papers):
+        yield "No paper states its extra time, as the plan has no minutes. Add them, and --force."

@@ -1,0 +1,81 @@
+"""Which questions `generate` asks: those of families, of a problem file, or of a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from boostdrill.answer_keys.errors import InputError, at
+from boostdrill.generator.conventions import conventions_from
+from boostdrill.generator.engine import sets
+from boostdrill.generator.engine.question import AnyQuestion
+from boostdrill.generator.formats import Sheet
+
+
+class Selected(NamedTuple):
+    size: int
+    """How many questions there are at most, which is known before any is drawn."""
+    questions: Iterable[AnyQuestion]
+    sheet: Sheet = Sheet(())
+    """What a plan says of the pages. Its `plan_numbers` fill as the questions are drawn."""
+    notes: Sequence[str] = ()
+
+
+class Selection(NamedTuple):
+    families: Sequence[str]
+    variants: int | None
+    level: str | None
+    trap: str | None
+    source: Path | None
+    plan: Path | None
+
+    def select(self, seed: str, settings: Mapping[str, str | None]) -> Selected:
+        families, variants, level, trap, source, plan = self
+        conventions, level, count = conventions_from(settings), level or "standard", variants or 1
+        if plan:
+            if families or self.level or trap or source:
+                raise InputError(
+                    "A plan names its own families, levels, traps and problem files. "
+                    "Put them in the plan, or leave out --plan."
+                )
+            return _planned(plan, count, seed, settings)
+        if source is None:
+            size = count * len(sets.families_for(families, trap))
+            return Selected(size, sets.drawn(families, count, seed, level, trap, conventions))
+        if trap or count > 1:
+            raise InputError(
+                "--from asks each problem of the file once, so -n and --trap do not apply."
+            )
+        given = list(sets.own_questions(families, source, level, conventions))
+        return Selected(len(given), given)
+
+
+def _planned(path: Path, count: int, seed: str, settings: Mapping[str, str | None]) -> Selected:
+    from boostdrill.generator.commands.exams import advice
+    from boostdrill.generator.commands.exams.avoiding import Avoided
+    from boostdrill.generator.commands.exams.plan import read_plan
+
+    plan = read_plan(path, options=settings)
+    size = sum(1 if slot.same or slot.own else count for slot in plan.slots)
+    sets.check_size(size)
+    numbers = list[int]()
+    notes = [*(advice.on_time(plan) if plan.minutes else ()), *advice.on_topics(plan)]
+
+    def questions() -> Iterable[AnyQuestion]:
+        asked = Avoided()
+        for number, slot in enumerate(plan.slots, 1):
+            with at(f"{path}, question {number}"):
+                found = slot.questions(plan.conventions, f"{seed}/{number}/0", count, asked)[:count]
+            if len(found) < count and not (slot.same or slot.own):
+                notes.append(f"Question {number} has only {len(found):,} different problems.")
+            # No problem comes twice in a set, and no statement twice on one paper.
+            if any(slot.given or {*slot.families} & {*s.families} for s in plan.slots[number:]):
+                asked = asked.joined(Avoided.of([question.entry() for question in found]))
+                asked = asked if count == 1 else Avoided(asked.problems)
+            numbers.extend([number] * len(found))
+            yield from map(slot.weighted, found)
+
+    minutes = plan.minutes if count == 1 else None
+    sheet = Sheet((), plan.title, plan.instructions, paper=plan.paper, minutes=minutes)
+    return Selected(size, questions(), sheet._replace(plan_numbers=numbers), notes)
