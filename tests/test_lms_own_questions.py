@@ -1,6 +1,7 @@
 """Own questions and a plan's points in each bank."""
 
 import html
+import json
 import random
 import re
 import tomllib
@@ -13,9 +14,11 @@ from lms_systems import READERS, canvas_quiz, export, only_file, step, unzipped,
 from lxml import etree
 from PIL import Image
 from test_lms_qti import assert_canvas_is_valid, assert_valid, player
+from test_moodle_regrade import HEADER, marks, regrade
 from test_own_questions import bagging, one_part, read
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import BANKS
 from boostdrill.generator.formats.lms import tolerances
@@ -248,3 +251,27 @@ def test_an_exact_root_cannot_be_typed_into_a_bank(system):
 def test_a_decimal_key_is_shown_as_one():
     (item,) = READERS["moodle"](export("moodle", [one_part(answer="0.632")]))
     assert item.boxes[0].answers[0][0] == "0.632"
+
+
+def test_a_moodle_download_is_marked_again_with_its_essay_left_open(tmp_path):
+    question = bagging()
+    written = export("moodle", [question])
+    entry = question.entry() | {"gaps": json.loads(json.dumps(written.gaps["BCDFGH"]))}
+    (tmp_path / "bank.key.json").write_bytes(key_bytes("seed", [entry]))
+    cloze, essay = (
+        re.sub("<[^>]*>", " ", node.findtext("questiontext/text"))
+        for node in moodle_questions(written)
+    )
+    who = ["01", "Student", "s1@example.invalid", "Finished", "2 January 2027  2:09 PM"]
+    answered = [cloze, "part 1: 0.63; part 2: B"], [essay, "part 1: it averages"]
+    for first, second in (answered, answered[::-1]):
+        header = [*HEADER, "Question 2", "Response 2"]
+        regrade(tmp_path, [[*who, *first, *second]], "--force", header=header)
+        (row,) = marks(tmp_path)
+        assert (row["q1.share"], row["q1.lowers"], row["q1.why"], row["total"]) == (
+            "1",
+            "1",
+            "",
+            "",
+        )
+        assert [line["answer"] for line in marks(tmp_path, "review")] == ["part 1: it averages"]

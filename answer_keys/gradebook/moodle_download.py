@@ -113,16 +113,18 @@ class _Download:
             return Attempt(student, {}, is_made=False)
         if self._status is not None and not status:
             note('later tries ignored: only the first is here, so download "Last try" instead')
-        questions, unmarked = {}, []
+        questions, unmarked = dict[str, Answered](), []
         for slot, (question, column) in self._slots.items():
             # A question with fewer tries than another has a dash in the later rows.
             row = next((r for r in tries[::-1] if cell_at(r.cells, column).strip("'-")), first)
             cell = Cell(cell_at(row.cells, column), row.number, place.file)
-            entry = self._entry(cell_at(first.cells, question))
-            answers = answers_in(cell.text, entry) if entry else None
+            entry = self._entry(asked := cell_at(first.cells, question))
+            answers = answers_in(cell.text, entry, asked) if entry else None
             if entry:
                 cells = {name: cell._replace(text=text) for name, text in (answers or {}).items()}
-                questions[slot] = Answered(entry, cells)
+                if "own" in entry:  # Its essays have slots of their own, and join its first.
+                    slot = next((n for n, met in questions.items() if met.entry is entry), slot)
+                questions.setdefault(slot, Answered(entry, {})).cells.update(cells)
             if answers is None:
                 cause = "its gaps cannot be told apart" if entry else "the key has no such question"
                 label = entry["label"] if entry else ""

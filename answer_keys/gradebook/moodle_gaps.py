@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from boostdrill.answer_keys.gradebook.papers import Entry
+from boostdrill.answer_keys.gradebook.papers import Entry, is_by_hand
+from boostdrill.answer_keys.parts import LETTERS
 
 # The word for "part" is in the student's language, which need not be that of the headings.
 _FIRST_GAP = re.compile(r"([^\d:;]+?)\s*1\s*:")
@@ -17,8 +18,10 @@ def is_blank(response: str) -> bool:
     return response.strip("'") in ("", "-") or not any(_gaps(response) or ["?"])
 
 
-def answers_in(response: str, entry: Entry) -> dict[str, str] | None:
+def answers_in(response: str, entry: Entry, question: str) -> dict[str, str] | None:
     """Each part's answer, put together from its gaps. Moodle escapes nothing, so this can fail."""
+    if essay := _essay_part(entry, question):
+        return {essay: response} if response.strip("'-") else {}
     if is_blank(response):
         return {}
     texts = _gaps(response)
@@ -32,6 +35,14 @@ def answers_in(response: str, entry: Entry) -> dict[str, str] | None:
         for part in entry["parts"]
         if any(text for _, text in by_part[part["name"]])
     }
+
+
+def _essay_part(entry: Entry, question: str) -> str | None:
+    """An essay's text starts with the label and its part's letter, as in `K7Q2MX-c`."""
+    for letter, part in zip(LETTERS, entry["parts"], strict=False):
+        if is_by_hand(part) and f"{entry['label']}-{letter}".lower() in question[:60].lower():
+            return str(part["name"])
+    return None
 
 
 def _gaps(response: str) -> list[str] | None:

@@ -13,7 +13,7 @@ from boostdrill.answer_keys.errors import at
 from boostdrill.answer_keys.files.keys import OWN
 from boostdrill.answer_keys.grading import Grade, grade
 from boostdrill.answer_keys.marking import Credit
-from boostdrill.answer_keys.parts import Part, Place
+from boostdrill.answer_keys.parts import Kind, Part, Place
 from boostdrill.answer_keys.policy import SIGNIFICANT_DIGITS
 from boostdrill.answer_keys.rationals import Q, magnitude
 from boostdrill.answer_keys.reading import Reading, Vocabulary, read_answer
@@ -62,7 +62,7 @@ class OwnQuestion(AnyQuestion):
                 _checked[digest] = read_table(entry["own"], None)
         conventions = conventions_from(entry.get("conventions", {}))
         question = cls(_checked[digest], digest, conventions, entry["label"])
-        check_answers(entry, question.parts)
+        check_answers(entry, {part["name"]: part["answer"] for part in question.entry()["parts"]})
         return question
 
     @property
@@ -107,9 +107,16 @@ class OwnQuestion(AnyQuestion):
             "conventions": self.conventions.changed(),
             "checked": False,
             "problem": self.digest,
-            "parts": list(map(part_entry, self.parts)),
+            "parts": list(map(self._part_entry, self.parts)),
             "own": self.table,
         }
+
+    def _part_entry(self, part: Part) -> dict[str, Any]:
+        """Markers know the key 0.632, and not 79/125."""
+        is_written = part.kind in (Kind.NUMBER, Kind.EXPRESSION, Kind.VECTOR)
+        return part_entry(part) | (
+            {"answer": self.words.written(part)["answer"]} if is_written else {}
+        )
 
     def __repr__(self) -> str:
         return f"<OwnQuestion {self.table['title']!r} {self.label}>"

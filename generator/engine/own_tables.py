@@ -16,7 +16,8 @@ from boostdrill.answer_keys.errors import InputError, Unreadable, at, unknown
 from boostdrill.answer_keys.files.tables import read_text
 from boostdrill.answer_keys.grading import tidy
 from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Value, kind_of
-from boostdrill.answer_keys.rationals import Q
+from boostdrill.answer_keys.policy import shortenings
+from boostdrill.answer_keys.rationals import Mat, Q, Vec, magnitude
 from boostdrill.answer_keys.reading import read_key
 from boostdrill.answer_keys.reading.spelling import split_outside_brackets
 from boostdrill.generator.engine.problem_files import toml_advice, without_repeats
@@ -30,6 +31,7 @@ _PART_FIELDS = (
 )  # fmt: skip
 _LONGEST_TEXT, _LONGEST_TITLE, _MOST_POINTS, _MOST_LINES = 20_000, 100, 1_000, 100
 _USUAL_LINES = 6
+_LONGEST_DENOMINATOR, _KEPT_DIGITS = 10**20, 12
 
 
 class FieldError(InputError):
@@ -193,6 +195,8 @@ def _options(options: object, folder: Path | None) -> list[str]:
             text = _line(_markdown(_as_typed(option), folder))
             if text in texts:
                 raise InputError("an earlier option says the same.")
+            if text != letter and text in list(ascii_uppercase[: len(options)]):
+                raise InputError(f"{text} is the letter of another option. Add a word to it.")
         texts.append(text)
     return texts
 
@@ -230,23 +234,34 @@ def _chosen(answer: object, options: Sequence[str]) -> str:
 
 
 def _numbers(text: str) -> Value:
-    is_one = len(split_outside_brackets(text, ",;")) == 1
-    items = split_outside_brackets(text[1:-1], ",;") if is_one and text[0] in "([" else []
-    if len(items) < 2 and re.search(r"[,;]", text):
+    is_one = len(split_outside_brackets(text, ",")) == 1
+    items = split_outside_brackets(text[1:-1], ",") if is_one and text[0] in "([" else []
+    if ";" in text or (len(items) < 2 and "," in text):
         raise InputError(
             f"{text!r} could be one number or several. Write a decimal with a point, "
             "and a vector in brackets, as in (1, 2.5)."
         )
+    if any(item.strip() in ("", "?") for item in items[:-1]) or "?" in text:
+        raise InputError("give every entry.")
     kind = Kind.VECTOR if len(items) > 1 else Kind.NUMBER
     if len(items) > 1 and all("," in item for item in items):
         kind = Kind.MATRIX
     try:
-        return read_key(text, kind)
+        return _short(read_key(text, kind))
     except Unreadable as error:
         raise InputError(
             f"{text[:60]!r} is not a number or a vector. {error} "
             "For a word, give options, or leave answer out to mark the part by hand."
         ) from error
+
+
+def _short(value: Any) -> Any:
+    """The reader holds e as a fraction of forty digits, which no bank should list."""
+    if isinstance(value, Vec | Mat):
+        return type(value)(map(_short, value))
+    if isinstance(value, Q) and value.denominator > _LONGEST_DENOMINATOR:
+        return shortenings(value, magnitude(value) - _KEPT_DIGITS + 1, cut=False)[0]
+    return value
 
 
 def _tolerance(tolerance: object, part: Mapping[str, Any]) -> str:

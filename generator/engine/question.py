@@ -130,7 +130,7 @@ class Question(AnyQuestion):
         problem = from_json(family.problem, entry["problem"])
         coded = codes.Coded(family, entry.get("level", "standard"), conventions, problem)
         question = cls.of(coded, entry["label"])
-        check_answers(entry, question.parts)
+        check_answers(entry, {part.name: as_text(part.answer) for part in question.parts})
         return question
 
     @cached_property
@@ -202,8 +202,7 @@ class Question(AnyQuestion):
         return Part(*part[:-2], tuple(named), tuple(ambiguous))
 
 
-def check_answers(entry: Mapping[str, Any], parts: Sequence[Part]) -> None:
-    answers = {part.name: as_text(part.answer) for part in parts}
+def check_answers(entry: Mapping[str, Any], answers: Mapping[str, str]) -> None:
     for part in entry["parts"]:
         if answers.get(part["name"]) != part["answer"]:
             raise InputError(

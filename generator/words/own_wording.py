@@ -6,11 +6,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from boostdrill.answer_keys.parts import LETTERS, Part, Value
+from boostdrill.answer_keys.parts import LETTERS, Part, Value, entries
+from boostdrill.answer_keys.rationals import Q, decimal_places, decimal_text
 from boostdrill.generator import notation
 from boostdrill.generator.conventions import Conventions
 from boostdrill.generator.words.source import in_line
 from boostdrill.generator.words.wording import Words
+
+_LONGEST_EXACT = 10
 
 
 class OwnWording(Words):
@@ -77,11 +80,17 @@ class OwnWording(Words):
 
     def value(self, value: Value) -> str:
         """A key that was written in decimals is printed in decimals."""
-        typed = [self.written(part).get("answer") for part in self._parts if part.answer == value]
-        if (
-            typed
-            and isinstance(typed[0], str)
-            and re.fullmatch(r"[-\d., ()]*\.[-\d., ()]*", typed[0])
-        ):
-            return notation.math(typed[0])
+        keys = [
+            self.written(p)["answer"] for p in self._parts if entries(value) and p.answer == value
+        ]
+        if keys and re.fullmatch(r"[-\d., ()]*\.[-\d., ()]*", keys[0]):
+            return notation.math(keys[0])
+        if keys and isinstance(value, Q) and re.search(r"[.e%]", keys[0]):
+            places = decimal_places(value)
+            is_short = places is not None and len(str(value.numerator)) < _LONGEST_EXACT
+            return notation.math(
+                decimal_text(value, places or 0)
+                if is_short
+                else f"\\approx {notation.decimal(value)}"
+            )
         return super().value(value)
