@@ -10,7 +10,7 @@ from decimal import Decimal
 from math import isclose
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, cast
 
 from boostdrill.answer_keys.errors import InputError, Unreadable, at, unknown
 from boostdrill.answer_keys.files.tables import read_text
@@ -247,7 +247,7 @@ def _numbers(text: str) -> Value:
     if len(items) > 1 and all("," in item for item in items):
         kind = Kind.MATRIX
     try:
-        return _short(read_key(text, kind))
+        return cast(Value, _short(read_key(text, kind)))
     except Unreadable as error:
         raise InputError(
             f"{text[:60]!r} is not a number or a vector. {error} "
