@@ -233,6 +233,11 @@ def web(table, folder):
         print(f"  95% waited at most, in ms: {', '.join(waits)}")
 
 
+def marking(_table, _folder):
+    print("marking a wrong submission, 95% within, in ms (target 50):", flush=True)
+    subprocess.run([PYTHON, HERE / "marking.py"], check=True)
+
+
 def scale(table, folder):
     for count in (10_000, 100_000):
         table.time(f"{count} {MAIN} to json", generating(MAIN, count, "json"), folder)
@@ -241,7 +246,7 @@ def scale(table, folder):
 
 GROUPS = {
     group.__name__: group
-    for group in (start, formats, families, solve, exam, python, peers, web, scale)
+    for group in (start, formats, families, solve, exam, marking, python, peers, web, scale)
 }
 
 if __name__ == "__main__":
