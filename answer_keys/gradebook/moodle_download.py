@@ -18,9 +18,11 @@ from boostdrill.answer_keys.gradebook.papers import (
     Key,
     MoodleGrade,
     Remark,
+    is_by_hand,
     is_in_bank,
 )
 from boostdrill.answer_keys.gradebook.students import Roll, Table, cell_at
+from boostdrill.answer_keys.parts import LETTERS
 
 # Moodle's words in English, German, French and Spanish.
 _QUESTION = re.compile(r"(?:question|frage|pregunta) (.+)")
@@ -34,7 +36,7 @@ _MONTHS = (
 )  # fmt: skip
 
 _GRADE = re.compile(r"[^/]+/ ?(\d+(?:[.,](\d+))?)")
-_LABEL = re.compile(r"\b[A-Z][A-Z0-9]{5}\b", re.I)
+_LABEL = re.compile(r"\b([A-Z][A-Z0-9]{5})(?:-([a-z]))?\b", re.I)
 _CLOCK = re.compile(r"(\d+):(\d\d)(?::\d\d)?\s*([ap](?=\.?\s?m))?")
 
 
@@ -113,31 +115,48 @@ class _Download:
             return Attempt(student, {}, is_made=False)
         if self._status is not None and not status:
             note('later tries ignored: only the first is here, so download "Last try" instead')
-        questions, unmarked = dict[str, Answered](), []
+        questions, unmarked = dict[str, Answered](), list[Remark]()
+        numbers, with_gaps = dict[str, str](), set[str]()
         for slot, (question, column) in self._slots.items():
             # A question with fewer tries than another has a dash in the later rows.
             row = next((r for r in tries[::-1] if cell_at(r.cells, column).strip("'-")), first)
             cell = Cell(cell_at(row.cells, column), row.number, place.file)
-            entry = self._entry(asked := cell_at(first.cells, question))
-            answers = answers_in(cell.text, entry, asked) if entry else None
+            entry, essay = self._item(cell_at(first.cells, question))
+            answers = None
             if entry:
+                # An own question's essays have slots of their own. All count under the first.
+                number = numbers.setdefault(entry["label"], slot) if "own" in entry else slot
+                written = "" if cell.text.strip("'") == "-" else cell.text
+                answers = {essay: written} if essay else answers_in(cell.text, entry)
                 cells = {name: cell._replace(text=text) for name, text in (answers or {}).items()}
-                if "own" in entry:  # Its essays have slots of their own, and join its first.
-                    slot = next((n for n, met in questions.items() if met.entry is entry), slot)
-                questions.setdefault(slot, Answered(entry, {})).cells.update(cells)
+                questions.setdefault(number, Answered(entry, {})).cells.update(cells)
+                with_gaps |= set() if essay else {number}
             if answers is None:
                 cause = "its gaps cannot be told apart" if entry else "the key has no such question"
-                label = entry["label"] if entry else ""
+                number, label = (number, entry["label"]) if entry else (slot, "")
                 self._remarks.append(
-                    Remark(f"not marked: {cause}", student, slot, label, "", *cell)
+                    Remark(f"not marked: {cause}", student, number, label, "", *cell)
                 )
                 unmarked += [] if is_blank(cell.text) else self._remarks[-1:]
+        issue = "not marked: the quiz has only this question's essay, so --drop its other parts"
+        unmarked += [
+            Remark(issue, student, number, entry["label"], part["name"], *place)
+            for number, (entry, _) in questions.items()
+            for part in entry["parts"]
+            if number not in with_gaps and not is_by_hand(part)
+        ]
         started = _time(cell_at(first.cells, self._started).lower())
-        return Attempt(student, questions, True, tuple(unmarked), started, grade, len(tries))
+        return Attempt(
+            student, questions, True, tuple(unmarked), started, grade, len(tries), is_download=True
+        )
 
-    def _entry(self, question: str) -> Entry | None:
-        entries = (self._key.entries.get(word.upper()) for word in _LABEL.findall(question[:60]))
-        return next((entry for entry in entries if entry and is_in_bank(entry)), None)
+    def _item(self, question: str) -> tuple[Entry | None, str]:
+        """The entry whose label starts this text, and the part's name if this is an essay."""
+        for label, letter in _LABEL.findall(question[:60]):
+            if (entry := self._key.entries.get(label.upper())) and is_in_bank(entry):
+                part = dict(zip(LETTERS, entry["parts"], strict=False)).get(letter.lower() or "a")
+                return entry, part["name"] if part and is_by_hand(part) else ""
+        return None, ""
 
     def _moodle_grade(self, row: Row) -> MoodleGrade | None:
         """Moodle writes the decimal mark of the language, and no thousands mark."""

@@ -7,8 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from boostdrill.answer_keys.gradebook.papers import Entry, is_by_hand
-from boostdrill.answer_keys.parts import LETTERS
+from boostdrill.answer_keys.gradebook.papers import Entry
 
 # The word for "part" is in the student's language, which need not be that of the headings.
 _FIRST_GAP = re.compile(r"([^\d:;]+?)\s*1\s*:")
@@ -18,10 +17,8 @@ def is_blank(response: str) -> bool:
     return response.strip("'") in ("", "-") or not any(_gaps(response) or ["?"])
 
 
-def answers_in(response: str, entry: Entry, question: str) -> dict[str, str] | None:
+def answers_in(response: str, entry: Entry) -> dict[str, str] | None:
     """Each part's answer, put together from its gaps. Moodle escapes nothing, so this can fail."""
-    if essay := _essay_part(entry, question):
-        return {essay: response} if response.strip("'-") else {}
     if is_blank(response):
         return {}
     texts = _gaps(response)
@@ -35,14 +32,6 @@ def answers_in(response: str, entry: Entry, question: str) -> dict[str, str] | N
         for part in entry["parts"]
         if any(text for _, text in by_part[part["name"]])
     }
-
-
-def _essay_part(entry: Entry, question: str) -> str | None:
-    """An essay's text starts with the label and its part's letter, as in `K7Q2MX-c`."""
-    for letter, part in zip(LETTERS, entry["parts"], strict=False):
-        if is_by_hand(part) and f"{entry['label']}-{letter}".lower() in question[:60].lower():
-            return str(part["name"])
-    return None
 
 
 def _gaps(response: str) -> list[str] | None:

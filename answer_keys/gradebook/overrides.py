@@ -35,7 +35,7 @@ class Override(NamedTuple):
         return f"{self.points.file}, row {self.points.row}"
 
     def applied(self, result: Result, remarks: list[Remark]) -> Result:
-        """The parts of a whole question share its points by their worth."""
+        """More points for a whole question go to the parts that lack some."""
         meant = self.target.parts(result.attempt)
         parts = {i: p for i, p in enumerate(result.parts) if (p.question, p.part) in meant}
         if not parts:
@@ -49,15 +49,17 @@ class Override(NamedTuple):
             remarks.append(
                 parts[min(parts)]._replace(cell=self.points).remark(issue, result.student)
             )
-        if written != self.points.text and points < most:
-            # A marker's points may yet be more.
-            is_waiting = any(part.is_waiting for part in parts.values())
-            if is_waiting or sum(part.points for part in parts.values()) >= points:
-                return result
+        now = tidy(sum(part.points for part in parts.values()))
+        is_waiting = any(part.is_waiting for part in parts.values())  # A marker may yet give more.
+        if written != self.points.text and points < most and (is_waiting or now >= points):
+            return result
         changed = [*result.parts]
         for index, part in parts.items():
-            share = tidy(points * part.most / most) if most else 0
-            changed[index] = part._replace(points=share, override=self.note, is_waiting=False)
+            if points > now:
+                share = part.points + (part.most - part.points) * (points - now) / (most - now)
+            else:
+                share = part.points * points / now if now else 0
+            changed[index] = part._replace(points=tidy(share), override=self.note, is_waiting=False)
         return result._replace(parts=changed)
 
 

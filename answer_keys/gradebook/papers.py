@@ -66,6 +66,8 @@ class Attempt(NamedTuple):
     started: datetime | None = None
     moodle_grade: MoodleGrade | None = None
     tries: int = 1
+    is_download: bool = False
+    """It is from Moodle, so every cell holds what the student wrote, and none a marker's points."""
     stand_ins: frozenset[str] = frozenset()
     """Questions whose variant is unknown, so that another student's stands in for its points."""
     exam: str = ""

@@ -13,7 +13,6 @@ from boostdrill.answer_keys.gradebook.papers import (
     Entry,
     Remark,
     is_by_hand,
-    is_in_bank,
     question_order,
 )
 from boostdrill.answer_keys.grading import Grade, tidy
@@ -147,13 +146,13 @@ def marked_parts(attempt: Attempt, grader: Grader) -> list[Marked]:
             mark, cell = marks.get(name, Mark(Verdict.BLANK)), cells.get(name, Cell())
             points = mark.points
             part = Marked(number, entry, name, cell, mark, points, most, points)
-            parts.append(_by_hand(part) if name in by_hand else part)
+            parts.append(_by_hand(part, attempt) if name in by_hand else part)
     return parts
 
 
-def _by_hand(part: Marked) -> Marked:
+def _by_hand(part: Marked, attempt: Attempt) -> Marked:
     """A marker writes the points in the answer's cell. Words there are the student's answer."""
-    if _WORDS.search(part.typed) or is_in_bank(part.entry):
+    if _WORDS.search(part.typed) or attempt.is_download:
         return part._replace(is_by_hand=True, is_waiting=True)
     with at(f"{part.cell.file}, row {part.cell.row} ({part.part} is marked by hand)"):
         points = read_points(part.typed, part.most)

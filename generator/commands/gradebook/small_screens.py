@@ -9,7 +9,7 @@ from functools import lru_cache
 from boostdrill.generator.words.markup import HtmlWriter, mathml
 
 _SHORT_FORMULA = 22  # Characters of TeX.
-_LONG_RUN = 14  # Printed characters.
+_LONG_RUN, _LONG_BLOCK = 14, 40  # Printed characters.
 _ROOM, _CHARACTER, _PADDING = 296, 8.3, 12  # Pixels, in a table on a screen 320 wide.
 _BREAKS = {*"=≈+−≤≥,⋅·"}
 
@@ -59,8 +59,11 @@ def _elements(markup: str) -> Iterator[str]:
         if not depth:
             element, start = markup[start : tag.end()], tag.end()
             is_row = element.startswith("<mrow>") and "<mtable" not in element
-            if is_row and len(_MARKUP.sub("", element)) > _LONG_RUN:
+            length = len(_MARKUP.sub("", element))
+            if is_row and length > _LONG_RUN:
                 yield from _elements(element[len("<mrow>") : -len("</mrow>")])
+            elif length > _LONG_BLOCK:  # A fraction or a matrix can only be set smaller.
+                yield f'<mrow class="long">{element}</mrow>'
             else:
                 yield element
 
