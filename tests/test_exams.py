@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import openpyxl
+import pikepdf
 import pytest
 from pypdf import PdfReader
 from support import ROOT, run
@@ -102,6 +103,26 @@ def test_each_paper_starts_a_sheet_of_the_duplex_file():
     assert joined.root_object["/ViewerPreferences"]["/Duplex"] == "/DuplexFlipLongEdge"
     assert {tuple(map(round, page.mediabox[2:])) for page in joined.pages} == {(595, 842)}
     assert all(f"Student 0{i}" in page for i, page in enumerate(pages[::2], 1))
+
+
+def paper_of(element):
+    return element.objgen if element.S == "/Document" else paper_of(element.P)
+
+
+def test_the_duplex_file_keeps_each_papers_tags():
+    exam()
+    with pikepdf.open("out/print.pdf") as joined:
+        root = joined.Root.StructTreeRoot
+        parents, ids = pikepdf.NumberTree(root.ParentTree), pikepdf.NameTree(root.IDTree)
+        assert [document.P.objgen for document in root.K] == [root.objgen] * 3
+        tagged = [page for page in joined.pages if "/StructParents" in page]
+        assert len({int(page.StructParents) for page in tagged}) == len(tagged) >= 3
+        for page in tagged:
+            elements = parents[int(page.StructParents)]
+            assert {e.Pg.objgen for e in elements if "/Pg" in e} == {page.objgen}
+        cells = [o for o in joined.objects if isinstance(o, pikepdf.Dictionary) and "/A" in o]
+        links = [(c, h) for c in cells for a in c.A.wrap_in_array() for h in a.get("/Headers", [])]
+        assert links and all(paper_of(ids[str(name)]) == paper_of(cell) for cell, name in links)
 
 
 def test_the_entry_sheet_is_text():

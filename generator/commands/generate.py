@@ -86,10 +86,12 @@ def publish(
     size, selected, sheet, notes = selection.select(seed, options)
     sheet = sheet._replace(title=style.title or sheet.title, paper=style.paper or sheet.paper)
     formats.check_limits(form.name, sheet.title, size)
-    questions: Iterable[AnyQuestion] = labelled(progress(selected), seed)
     # Only a bare key can be written without holding all its questions.
-    if form.kind != "key" or blank:
-        questions = list(labelled(list(progress(selected)), seed))
+    questions: Iterable[AnyQuestion] = (
+        labelled(progress(selected), seed)
+        if form.kind == "key" and not blank
+        else list(labelled(list(progress(selected)), seed))
+    )
     path, files, messages = output or Path("standard-output"), {}, list[str]()
     public, stale = [blank] if blank and style.self_check else [], []
     about: dict[str, Any] = {"title": sheet.title} if sheet.title else {}

@@ -23,7 +23,6 @@ from boostdrill.generator.commands.exams.printing import (
     PrintJob,
     Spool,
     font_advice,
-    join_for_duplex,
     print_papers,
 )
 from boostdrill.generator.commands.exams.seating import (
@@ -33,6 +32,7 @@ from boostdrill.generator.commands.exams.seating import (
 )
 from boostdrill.generator.engine import sets
 
+_MOST_TAGGED = 300  # The tags of all papers are in memory at once.
 _KEY, _ANSWERS, _DUPLEX = "key.json", "answers.html", "print.pdf"
 
 
@@ -147,9 +147,13 @@ def _write(
         if sheet := entry_sheet(output, stored, new, folder.discarded):
             spool.add(dict([sheet]))
         if job.is_printable and (due or not (output / _DUPLEX).exists()):
+            from boostdrill.generator.commands.exams.duplex import join_for_duplex
+
             places = [spool.place(job.paths(paper)[0]) for paper in in_print_order(papers)]
             with spool.writing(output / _DUPLEX) as file:
-                join_for_duplex(watched(places, len(places)), file)
+                join_for_duplex(
+                    watched(places, len(places)), file, tagged=len(places) <= _MOST_TAGGED
+                )
         stop_if_asked()
         kept = write_files(
             spool,

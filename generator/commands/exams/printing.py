@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -124,28 +124,3 @@ def font_advice(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
         f"The name of {owner} is left blank. {missing} Then run this again with --reprint {owner}."
         for owner, missing in lacking.items()
     ]
-
-
-def join_for_duplex(paths: Iterable[Path], file: BinaryIO) -> None:
-    """One PDF in which each paper starts on a fresh sheet."""
-    from pikepdf import Array, Dictionary, Name, Pdf, PikepdfError
-
-    with Pdf.new() as joined:
-        # Appending to `joined.pages` takes longer with every page, so the list is set at once.
-        tree, pages = joined.Root.Pages, []
-        for path in paths:
-            try:
-                with Pdf.open(path, attempt_recovery=False) as paper:
-                    if len(paper.pages) % 2:
-                        width, height = map(float, paper.pages[-1].mediabox.as_list()[2:])
-                        paper.add_blank_page(page_size=(width, height))
-                    pages += [joined.copy_foreign(page.obj) for page in paper.pages]
-            except (PikepdfError, OSError) as error:
-                raise InputError(
-                    f"{path} cannot be read. Delete it to have it written again."
-                ) from error
-        for page in pages:
-            page.Parent = tree
-        tree.Kids, tree.Count = Array(pages), len(pages)
-        joined.Root.ViewerPreferences = Dictionary(Duplex=Name.DuplexFlipLongEdge)
-        joined.save(file, min_version="1.7", deterministic_id=True)
