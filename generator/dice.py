@@ -27,7 +27,8 @@ class Dice:
         topics: tuple[str, ...] = (),
     ) -> None:
         self._random = Random(seed).random
-        self._even = even
+        self.even = even
+        """Every problem must have the same sizes, as in a class's exam."""
         self.level = level
         self.trap = trap
         """The mistake that must matter. A family may steer towards it; the engine enforces it."""
@@ -39,7 +40,7 @@ class Dice:
 
     def size(self, *options: T) -> T:
         """A pick that changes the amount of work. In a class's exam it is always the last option."""
-        return options[-1] if self._even else self.pick(options)
+        return options[-1] if self.even else self.pick(options)
 
     def integer(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""

@@ -52,9 +52,9 @@ def draw(dice: Dice) -> Problem:
         if not _is_clear(run) or run.rounds[0].stump.split == run.rounds[2].stump.split:
             raise Unsuitable
         return Problem(y, x, 3)
-    # One size alone would leave the first error only two or three values.
     stages = 1 if dice.level == "easy" else 2
-    sizes = dice.size((6, 7, 8, 9, 10), (8, 9, 10))
+    # One size leaves the first error few values, so only an exam, which must be even, has one.
+    sizes = (10,) if dice.even else dice.pick(((6, 7, 8, 9, 10), (8, 9, 10)))
     y = dice.pick(dice.pick(_labels_by_first_error(sizes, stages))) * dice.pick((1, -1))
     gaps = [dice.pick((1, 1, 2)) for _ in y[1:]]
     return Problem(y, one_feature(accumulate(gaps, initial=dice.integer(0, 9))), stages)

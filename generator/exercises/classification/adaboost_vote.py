@@ -34,8 +34,8 @@ class Problem(NamedTuple):
 
 
 def draw(dice: Dice) -> Problem:
-    # One size alone would leave the training error only four or five values.
-    n = dice.pick(dice.size((6, 7, 8), (8, 9, 10)))
+    # One size leaves the training error few values, so only an exam, which must be even, has one.
+    n = dice.size(*dice.size((6, 7, 8), (8, 9, 10)))
     y, x = shared.draw_points(dice, n, dice.by_level(1, 1, 2))
     splits, weights = Splits(x), ada.equal_weights(n)
     chosen: dict[Stump, Q] = {}
