@@ -2,8 +2,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boostdrill.answer_keys.rationals import Vec
-from boostdrill.generator.family import Family
+from boostdrill.generator.family import Vec
+
+NAME = "ridge-step"
 
 
 class Problem(NamedTuple):
@@ -30,8 +31,3 @@ def check(problem, conventions, level):
     h, r = np.append(problem["h"], problem["penalty"] ** 0.5), np.append(problem["r"], 0)
     (beta,) = np.linalg.lstsq(h[:, None], r)[0]
     return {"beta": beta, "residual": problem["r"] - beta * problem["h"]}
-
-
-FAMILY = Family(
-    "ridge-step", Problem, draw, work, ("beta", "residual"), ("no-penalty",), check=check
-)

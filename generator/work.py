@@ -216,5 +216,7 @@ class Rework(Work):
 def _best(scores: Mapping[S, Any]) -> list[S]:
     if len(scores) == 1:
         return [*scores]
+    if not scores:
+        raise Unsuitable
     top = max(scores.values())
     return [option for option, score in scores.items() if score == top]

@@ -71,10 +71,12 @@ def test_an_installed_family_is_loaded_by_its_entry_point(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "status", "says"),
     [
-        (", check=check", "", 0, "not checked"),
+        ("def check(", "def unused(", 0, "not checked"),
         ("c / (s + p.penalty)", "c / (s + 2 * p.penalty)", 2, "The checker disagrees"),
         ("p.r @ p.h", "p.r @ p.g", 2, r"ridge_step.py, line \d+: AttributeError"),
-        ("def draw(dice):", "def draw(dice)", 2, r"ridge_step.py, line 15: SyntaxError"),
+        ("c / (s + p.penalty)", "float(c)", 2, "ridge-step, part beta: .* is a float"),
+        ("def work(", "def solve(", 2, "must define work"),
+        ("def draw(dice):", "def draw(dice)", 2, r"ridge_step.py, line 16: SyntaxError"),
     ],
 )
 def test_faults_in_an_own_family_are_named(tmp_path, old, new, status, says):

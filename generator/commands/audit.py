@@ -16,6 +16,7 @@ from boostdrill.generator.dice import Dice
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.drawing import PoolTooSmall, Request, draw_questions
 from boostdrill.generator.engine.question import Question
+from boostdrill.generator.engine.reworking import bugs_in_mistakes
 from boostdrill.generator.engine.workers import parallel_map
 
 _MOST_BLIND_SHARE = 0.2
@@ -61,13 +62,13 @@ def _audit_level(job: tuple[str, str, int, str]) -> Finding:
     problems, keys, faults, drawn, checked, longest_code = set(), set(), [], 0, 0, 0
     parts: dict[str, list[Part]] = defaultdict(list)
     diagnosed, students, dice = Counter[str](), Counter[str](), Dice(f"{seed}/{name}", level)
-    with suppress(PoolTooSmall):
+    with suppress(PoolTooSmall), bugs_in_mistakes() as bugs:
         for question in draw_questions(Request(family, level), seed, count, or_all=True):
             drawn += 1
             fault = _fault(question)
             faults += [fault] if fault else []
             checked += question.is_checkable and not fault
-            if drawn <= min(count // 2, _MOST_STUDENTS) and not fault:
+            if drawn <= min(count // 2, _MOST_STUDENTS) and not fault and not bugs:
                 students.update(simulated_class.sit(question, dice))
             problems.add(question.problem)
             keys.add(tuple(part.answer for part in question.parts))
@@ -77,6 +78,7 @@ def _audit_level(job: tuple[str, str, int, str]) -> Finding:
                 parts[part.name].append(part._replace(mistakes=(), ambiguous=()))
     spreads = {part_name: _spread(asked) for part_name, asked in parts.items()}
     faults = faults[:5] + [f"{n}: {fault}" for n, s in spreads.items() if (fault := _guessable(s))]
+    faults += [f"{name}: {bug}" for bug in bugs]
     if not drawn or (level == "standard" and drawn < min(count, _LEAST_STANDARD_POOL)):
         faults.append(f"only {drawn} distinct problems")
     return {

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import sys
 import traceback
+from copy import copy
+from functools import partial
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -12,12 +14,14 @@ from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.plugin_values import work_exactly
 from boostdrill.generator.family import Family, family_in
 from boostdrill.generator.words import templating
 
 ENTRY_POINT_GROUP = "boostdrill.families"
 
 _loaded: dict[str, Family[Any]] = {}
+_files: set[str | None] = set()
 
 
 class Settings(NamedTuple):
@@ -58,14 +62,16 @@ def load_family(source: str | Path) -> Family[Any]:
     if not template.is_file():
         raise InputError(f"{source}: its template {template} is missing.")
     templating.own_templates[f"families/{family.name}.md.j2"] = template
+    _files.add(module.__file__)
+    family = copy(family)  # `dataclasses.replace` would work out the parts and mistakes now.
+    vars(family)["work"] = partial(work_exactly, family.name, family.work)
     _loaded[name] = catalogue.own_families[family.name] = family
     return family
 
 
 def fault_in_plugin(error: BaseException) -> str | None:
     """The file, line and cause, if an instructor's own code raised this error or led to it."""
-    own = {name for name in _loaded if name.endswith(".py")}
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in _files]
     return _described(frames[-1].filename, frames[-1].lineno, error) if frames else None
 
 

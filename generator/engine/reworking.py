@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from math import lcm
+from pathlib import Path
 from typing import Any, TypeVar
 
-from boostdrill.answer_keys.parts import Place, Slip, Value
+from boostdrill.answer_keys.parts import Place, Slip, Value, mistake_name
 from boostdrill.answer_keys.rationals import ONE, Q, Vec
 from boostdrill.generator.engine.codes import Coded
 from boostdrill.generator.work import Rework, Unsuitable, Wrong
@@ -19,9 +21,10 @@ DEAD_ENDS = (Unsuitable, ArithmeticError, LookupError, ValueError)
 """What a wrong turn, or data that no family drew, may run into."""
 
 _MOST_PLACES = 150
+_bugs: ContextVar[dict[tuple[str, str], str] | None] = ContextVar("bugs", default=None)
 
 
-class _Noted(Rework):
+class _StepSlipRun(Rework):
     """A run that notes its steps, and may have a slip in one."""
 
     def __init__(self, *arguments: Any, slip: Slip | None) -> None:
@@ -37,7 +40,7 @@ class _Noted(Rework):
         return value
 
 
-class _Miscopied(Rework):
+class _MiscopiedRun(Rework):
     """A run on data that nobody has checked."""
 
     def need(self, condition: object, otherwise: str) -> None:
@@ -48,7 +51,44 @@ class _Miscopied(Rework):
 def rework(coded: Coded, answers: Mapping[str, Value], mistake: str | None = None) -> Rework:
     """All parts, from these answers, with this mistake made throughout."""
     made = {mistake: None} if mistake else {}
-    return _run(coded, Rework(coded.level, coded.conventions, answers, made))
+    work = Rework(coded.level, coded.conventions, answers, made)
+    if not mistake or (bugs := _bugs.get()) is None:
+        return _run(coded, work)
+    try:
+        coded.family.work(coded.problem, work)
+    except Exception as error:
+        if not isinstance(error, Unsuitable | ArithmeticError) and not _is_outside_domain(error):
+            name, line = mistake_name(mistake), _line_of(error)
+            cause = f"{type(error).__name__}: {error}"
+            bugs.setdefault((name, line), f"the mistake {name} fails at {line}: {cause}")
+    return work
+
+
+@contextmanager
+def bugs_in_mistakes() -> Iterator[Collection[str]]:
+    """Gathers what the mistakes run into meanwhile, other than arithmetic that has no result."""
+    bugs: dict[tuple[str, str], str] = {}
+    token = _bugs.set(bugs)
+    try:
+        yield bugs.values()
+    finally:
+        _bugs.reset(token)
+
+
+def _is_outside_domain(error: Exception) -> bool:
+    """`math.log(0)` and its like raise a plain ValueError, in words that changed in Python 3.14."""
+    return str(error).startswith(("math domain", "expected a positive", "expected a nonnegative"))
+
+
+def _line_of(error: Exception) -> str:
+    """The last line that ran in the family's own file, or in the steps that families share."""
+    from traceback import extract_tb
+
+    generator = Path(__file__).parents[1]
+    lines = [(Path(frame.filename), frame.lineno) for frame in extract_tb(error.__traceback__)]
+    lines = [(file, line) for file, line in lines if file.parent != generator / "engine"]
+    own = [at for at in lines if at[0] == lines[0][0] or generator / "exercises" in at[0].parents]
+    return "{}, line {}".format(*own[-1])
 
 
 def _run(coded: Coded, work: R) -> R:
@@ -80,7 +120,7 @@ class Reworker:
         if not occurrence:
             field = _replaced(getattr(problem, name), path, slip.value)
             problem = problem._replace(**{name: field})
-        work = _Noted(*setting, slip=slip) if occurrence else _Miscopied(*setting)
+        work = _StepSlipRun(*setting, slip=slip) if occurrence else _MiscopiedRun(*setting)
         with suppress(Exception):  # No family promises to cope with a number that we made up.
             family.work(problem, work)
         return work
@@ -89,7 +129,7 @@ class Reworker:
         self, answers: Mapping[str, Value], made: Mapping[str, str | None], last: str
     ) -> list[Place]:
         _, level, conventions, problem = self._coded
-        run = _run(self._coded, _Noted(level, conventions, answers, made, last, slip=None))
+        run = _run(self._coded, _StepSlipRun(level, conventions, answers, made, last, slip=None))
         steps = [(name, k, v) for name, same in run.noted.items() for k, v in enumerate(same, 1)]
         # A column of zeros, such as no current fit, is not printed and so is not copied.
         data = [(n, 0, v) for n, v in problem._asdict().items() if not isinstance(v, Vec) or any(v)]
