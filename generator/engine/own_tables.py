@@ -31,6 +31,11 @@ _PART_FIELDS = (
 )  # fmt: skip
 _LONGEST_TEXT, _LONGEST_TITLE, _MOST_POINTS, _MOST_LINES = 20_000, 100, 1_000, 100
 _USUAL_LINES = 6
+# In "double quotation marks", \to, \rho and \neq are valid TOML, and start with white space.
+_EATEN_COMMAND = re.compile(
+    r"(?<![\n\t])\t(o|op|imes|ext[a-z]*|heta|au|ilde|frac|anh?)(?![a-z])|\r[a-z]+"
+    r"|\n(eq|abla|otin)(?![a-z])|(?<=[^$]\$)\nu(?![a-z])|(?<=^\$)\nu(?![a-z])"
+)
 _LONGEST_DENOMINATOR, _KEPT_DIGITS = 10**20, 12
 
 
@@ -167,6 +172,11 @@ def _markdown(text: object, folder: Path | None, *, required: bool = True) -> st
     if folder and len(text) > _LONGEST_TEXT:
         raise InputError(f"this is longer than {_LONGEST_TEXT:,} characters.")
     text = text.replace("\r\n", "\n").strip("\n").rstrip()
+    if "$" in text and (eaten := _EATEN_COMMAND.search(text)):
+        command = repr(eaten[0]).strip("'")
+        raise InputError(
+            f"TOML read the backslash of {command} as an escape. Use 'single quotation marks'."
+        )
     text = embed_images(text, folder) if folder else text
     to_html(text)
     return text
