@@ -275,3 +275,11 @@ def test_a_moodle_download_is_marked_again_with_its_essay_left_open(tmp_path):
             "",
         )
         assert [line["answer"] for line in marks(tmp_path, "review")] == ["part 1: it averages"]
+
+
+@pytest.mark.parametrize("answer", ["0.632", "1.234", "1 - 1/e", 1e-7, "6.02e23", -1000, "sqrt(2)"])
+def test_every_listed_spelling_of_an_own_key_is_right_for_the_grader(answer):
+    question = one_part(answer=answer)
+    (item,) = READERS["moodle"](export("moodle", [question]))
+    right = [text for text, share, _ in item.boxes[0].answers if share]
+    assert right and [text for text in right if not question.grade({"a": text}).score] == []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import sample
+from support import run, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.files.keys import key_bytes, load_key
@@ -14,6 +14,8 @@ from boostdrill.generator.engine.chosen_parts import with_parts
 from boostdrill.generator.engine.own_question import read_own_question
 from boostdrill.generator.engine.own_tables import FieldError
 from boostdrill.generator.engine.question import question_from_entry
+from boostdrill.generator.style import Style
+from boostdrill.generator.words.templating import PACKAGED, use_style
 
 BAGGING = r"""
 title = "Bagging"
@@ -221,3 +223,17 @@ def test_only_a_key_that_the_last_release_would_mismark_has_a_new_format():
     again = question_from_entry(entries[2])
     assert [(part.name, part.points) for part in again.parts] == [("risk", 2.5)]
     assert again.grade({"a": str(some.parts[0].answer)}).score == 2.5
+
+
+def test_a_key_names_its_templates_and_never_loads_them(tmp_path, request, monkeypatch):
+    request.addfinalizer(lambda: use_style(Style()))
+    monkeypatch.chdir(tmp_path)
+    Path("words/families").mkdir(parents=True)
+    ours = (PACKAGED / "families/line-search.md.j2").read_text()
+    Path("words/families/line-search.md.j2").write_text(ours.replace("Line search", "Our step"))
+    run("generate", "line-search", "--templates", "words", "--paper", "letter", "-o", "set.md")
+    assert "Our step" in Path("set.md").read_text()
+    use_style(Style())
+    key = load_key(Path("set.key.json"))
+    assert key["style"] == {"templates": "words", "paper": "letter"}
+    assert question_from_entry(key["questions"][0]).words.title == "Line search"

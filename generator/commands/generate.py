@@ -16,8 +16,7 @@ from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine.question import AnyQuestion, Question, checked_entries
 from boostdrill.generator.engine.sets import labelled, seed_or_secret
 from boostdrill.generator.formats import FORMATS, Format, Sheet
-from boostdrill.generator.style import Style
-from boostdrill.generator.words.templating import templates_in_use
+from boostdrill.generator.words.templating import style_in_use
 
 _MOST_QUESTIONS_WITH_FIGURES = 50
 _CODES_APART = (
@@ -95,7 +94,7 @@ def publish(
     path, files, messages = output or Path("standard-output"), {}, list[str]()
     public, stale = [blank] if blank and style.self_check else [], []
     about: dict[str, Any] = {"title": sheet.title} if sheet.title else {}
-    about["style"] = Style(templates_in_use(), sheet.paper).record()
+    about["style"] = style_in_use()._replace(paper=sheet.paper).record()
     if form.kind == "key":
         files[path] = key_bytes(seed, (question.checked_entry() for question in questions), **about)
     else:

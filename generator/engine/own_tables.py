@@ -6,20 +6,17 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from math import isclose
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any, cast
+from typing import Any
 
-from boostdrill.answer_keys.errors import InputError, Unreadable, at, unknown
+from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.answer_keys.files.tables import read_text
 from boostdrill.answer_keys.grading import tidy
-from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Value, kind_of
-from boostdrill.answer_keys.policy import shortenings
-from boostdrill.answer_keys.rationals import Mat, Q, Vec, magnitude
-from boostdrill.answer_keys.reading import read_key
-from boostdrill.answer_keys.reading.spelling import split_outside_brackets
+from boostdrill.answer_keys.parts import LETTERS, Kind, Part, kind_of
+from boostdrill.answer_keys.rationals import Q
+from boostdrill.generator.engine.own_answers import as_typed, checked_answer, value_of
 from boostdrill.generator.engine.problem_files import toml_advice, without_repeats
 from boostdrill.generator.words.images import embed_images
 from boostdrill.generator.words.markup import to_html
@@ -36,7 +33,6 @@ _EATEN_COMMAND = re.compile(
     r"(?<![\n\t])\t(o|op|imes|ext[a-z]*|heta|au|ilde|frac|anh?)(?![a-z])|\r[a-z]+"
     r"|\n(eq|abla|otin)(?![a-z])|(?<=[^$]\$)\nu(?![a-z])|(?<=^\$)\nu(?![a-z])"
 )
-_LONGEST_DENOMINATOR, _KEPT_DIGITS = 10**20, 12
 
 
 class FieldError(InputError):
@@ -131,7 +127,7 @@ def _part(
         "ask": lambda text: _markdown(text, folder),
         "solution": lambda text: _markdown(text, folder, required=False),
         "options": lambda options: _options(options, folder),
-        "answer": lambda answer: _answer(answer, part.get("options", ())),
+        "answer": lambda answer: checked_answer(answer, part.get("options", ())),
         "tolerance": lambda tolerance: _tolerance(tolerance, part),
         "rubric": lambda rubric: _rubric(rubric, part, folder),
         "points": lambda points: _part_points(points, part.get("rubric", ())),
@@ -151,7 +147,7 @@ def part_of(part: Mapping[str, Any]) -> Part:
     """The part that a checked table describes."""
     options = tuple(ascii_uppercase[: len(part.get("options", ()))])
     given = part.get("answer", "")
-    answer = _numbers(given) if given and not options else given
+    answer = value_of(given) if given and not options else given
     answer = frozenset(given) if isinstance(given, list) else answer
     return Part(
         part["name"],
@@ -202,7 +198,7 @@ def _options(options: object, folder: Path | None) -> list[str]:
     texts: list[str] = []
     for letter, option in zip(ascii_uppercase, options, strict=False):
         with at(f"option {letter}"):
-            text = _line(_markdown(_as_typed(option), folder))
+            text = _line(_markdown(as_typed(option), folder))
             if text in texts:
                 raise InputError("an earlier option says the same.")
             if text != letter and text in list(ascii_uppercase[: len(options)]):
@@ -211,73 +207,10 @@ def _options(options: object, folder: Path | None) -> list[str]:
     return texts
 
 
-def _as_typed(value: Any) -> Any:
-    """A TOML number, or a list of them, as a student would type it."""
-    if isinstance(value, list):
-        return f"({', '.join([str(_as_typed(entry)) for entry in value])})"
-    return f"{Decimal(repr(value)):f}" if type(value) in (int, float) else value
-
-
-def _answer(answer: object, options: Sequence[str]) -> str | list[str]:
-    if options and isinstance(answer, list):
-        if not answer:
-            raise InputError('no option is right. Add one such as "None of these".')
-        return sorted({_chosen(one, options) for one in answer})
-    if options:
-        return _chosen(answer, options)
-    if not isinstance(text := _as_typed(answer), str) or not text.strip():
-        raise InputError("give a number or a vector. Leave answer out to mark the part by hand.")
-    _numbers(text.strip())
-    return text.strip()
-
-
-def _chosen(answer: object, options: Sequence[str]) -> str:
-    """A letter wins over an option's words, as it does when a student types it."""
-    letters = list(ascii_uppercase[: len(options)])
-    if isinstance(answer, str) and answer.strip().upper() in letters:
-        return answer.strip().upper()
-    if isinstance(answer, str) and answer in options:
-        return letters[options.index(answer)]
-    raise InputError(
-        f'give the right option\'s letter, "A" to "{letters[-1]}", or a list such as ["A", "B"].'
-    )
-
-
-def _numbers(text: str) -> Value:
-    is_one = len(split_outside_brackets(text, ",")) == 1
-    items = split_outside_brackets(text[1:-1], ",") if is_one and text[0] in "([" else []
-    if ";" in text or (len(items) < 2 and "," in text):
-        raise InputError(
-            f"{text!r} could be one number or several. Write a decimal with a point, "
-            "and a vector in brackets, as in (1, 2.5)."
-        )
-    if any(item.strip() in ("", "?") for item in items[:-1]) or "?" in text:
-        raise InputError("give every entry.")
-    kind = Kind.VECTOR if len(items) > 1 else Kind.NUMBER
-    if len(items) > 1 and all("," in item for item in items):
-        kind = Kind.MATRIX
-    try:
-        return cast(Value, _short(read_key(text, kind)))
-    except Unreadable as error:
-        raise InputError(
-            f"{text[:60]!r} is not a number or a vector. {error} "
-            "For a word, give options, or leave answer out to mark the part by hand."
-        ) from error
-
-
-def _short(value: Any) -> Any:
-    """The reader holds e as a fraction of forty digits, which no bank should list."""
-    if isinstance(value, Vec | Mat):
-        return type(value)(map(_short, value))
-    if isinstance(value, Q) and value.denominator > _LONGEST_DENOMINATOR:
-        return shortenings(value, magnitude(value) - _KEPT_DIGITS + 1, cut=False)[0]
-    return value
-
-
 def _tolerance(tolerance: object, part: Mapping[str, Any]) -> str:
     if "answer" not in part or "options" in part:
         raise InputError("only a part whose answer is a number or a vector has one.")
-    text = _as_typed(tolerance)
+    text = as_typed(tolerance)
     if not isinstance(text, str) or not re.fullmatch(r"\d{1,20}(\.\d{1,20})?", text):
         raise InputError("give the largest error to accept as a decimal, such as 0.005.")
     return text

@@ -16,6 +16,7 @@ from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.plugin_values import work_exactly
 from boostdrill.generator.family import Family, family_in
+from boostdrill.generator.style import Style
 from boostdrill.generator.words import templating
 
 ENTRY_POINT_GROUP = "boostdrill.families"
@@ -28,17 +29,17 @@ class Settings(NamedTuple):
     """What a worker process needs to make the same questions."""
 
     sources: tuple[str, ...]
-    templates: Path | None
+    style: Style
 
 
 def settings() -> Settings:
-    return Settings(tuple(_loaded), templating.templates_in_use())
+    return Settings(tuple(_loaded), templating.style_in_use())
 
 
 def restore(saved: Settings) -> None:
     for source in saved.sources:
         load_family(source)
-    templating.use_templates(saved.templates)
+    templating.use_style(saved.style)
 
 
 def load_family(source: str | Path) -> Family[Any]:

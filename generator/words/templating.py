@@ -14,25 +14,31 @@ from jinja2.runtime import Context
 from boostdrill.answer_keys.errors import InputError, at, unknown
 from boostdrill.answer_keys.parts import LETTERS
 from boostdrill.generator import notation
+from boostdrill.generator.style import Style
 
 PACKAGED = Path(__file__).parents[2] / "templates"
 
-_overrides: list[Path] = []
+_style = Style()
 own_templates: dict[str, Path] = {}
 """The files of instructors' own families, by template name."""
 
 
-def use_templates(directory: Path | None) -> None:
-    """Let the files in `directory` stand in for the packaged ones of the same name."""
-    if directory is not None and not directory.is_dir():
-        raise InputError(f"{directory}: there is no such folder of templates.")
-    _overrides[:] = [directory] if directory else []
+def use_style(style: Style) -> None:
+    """Word everything in this style from now on. Each worker process is handed it too."""
+    global _style
+    if style.templates and not style.templates.is_dir():
+        raise InputError(f"{style.templates}: there is no such folder of templates.")
+    _style = style
     environment.cache_clear()
     template.cache_clear()
 
 
-def templates_in_use() -> Path | None:
-    return _overrides[0] if _overrides else None
+def use_templates(directory: Path | None) -> None:
+    use_style(_style._replace(templates=directory))
+
+
+def style_in_use() -> Style:
+    return _style
 
 
 def packaged_templates(names: Sequence[str]) -> dict[str, bytes]:
@@ -68,7 +74,9 @@ class _Phrases:
 
 @cache
 def environment() -> jinja2.Environment:
-    files = jinja2.FileSystemLoader([*_overrides, PACKAGED], encoding="utf-8-sig")
+    files = jinja2.FileSystemLoader(
+        [*filter(None, [_style.templates]), PACKAGED], encoding="utf-8-sig"
+    )
     # Jinja's own delimiters collide with TeX's braces.
     made = jinja2.Environment(
         *("<%", "%>", "<<", ">>", "<#", "#>"),

@@ -15,8 +15,7 @@ from boostdrill.generator.commands.exams.plan import Held, Plan
 from boostdrill.generator.commands.exams.revisions import other_problem
 from boostdrill.generator.engine.sets import seed_or_secret
 from boostdrill.generator.formats import SHEETS
-from boostdrill.generator.style import Style
-from boostdrill.generator.words.templating import templates_in_use
+from boostdrill.generator.words.templating import style_in_use
 
 # With any other convention changed, a printed question could have another answer.
 _HARMLESS_CONVENTIONS = ("follow_through", "imprecise", "numbers")
@@ -56,7 +55,7 @@ class Folder(NamedTuple):
             title=plan.title,
             students=[paper.student_entry() for paper in papers if paper.student],
             plan=plan.record(),
-            style=Style(templates_in_use(), plan.paper).record(),
+            style=style_in_use()._replace(paper=plan.paper).record(),
             written={"format": self.format_name, "figures": self.figures, "copies": self.copies},
             files={paper.id: paper.stem for paper in papers},
             earlier_seeds=self.seeds[:-1],

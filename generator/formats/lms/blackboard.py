@@ -53,8 +53,8 @@ def bank(sheet: Sheet, path: Path) -> Written:
         uploads = {path: uploads.popitem()[1]}
     else:
         notes.append(
-            f"The bank is split into {len(uploads)} files, each of one family and at most "
-            f"{_MOST_LINES} questions. Upload each family to a pool of its own."
+            f"The bank is split into {len(uploads)} files, each of one family or plan question and at most "
+            f"{_MOST_LINES} questions. Upload each to a pool of its own."
         )
     if crowded:
         notes.append(
@@ -114,7 +114,7 @@ class _Upload(Composer):
         return f"FIB_PLUS\t{text}\t" + "\t\t".join(blanks)
 
     def _field(self, html: str) -> str:
-        html = _IMAGE.sub(lambda image: self.say("no_image", "systems", alt=image[1]), html)
+        html = _IMAGE.sub(lambda image: self.say("no_image", "own", alt=image[1]), html)
         return html.translate(_IN_LINE).encode("ascii", "xmlcharrefreplace").decode()
 
     def is_numerical(self, part: Part) -> bool:

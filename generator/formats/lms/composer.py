@@ -143,7 +143,7 @@ class Composer:
         part = item.part
         prompt = in_line(question.words.prompt(part), self._form(question, item.gaps[0]))
         if any(other.points != 1 for other in question.parts):
-            prompt = in_line(prompt, self.say("points", points=points_text(part.points)))
+            prompt = in_line(prompt, self.say("points", "own", points=points_text(part.points)))
         text = self._scrolling(item.lettered(prompt))
         if part.kind is Kind.BY_HAND:
             return text
@@ -152,7 +152,7 @@ class Composer:
         )
 
     def _elsewhere(self, question: AnyQuestion, part: Part, letter: str) -> str:
-        prompt = in_line(question.words.prompt(part), self.say("elsewhere"))
+        prompt = in_line(question.words.prompt(part), self.say("elsewhere", "own"))
         return self._scrolling(Asked(part, letter, []).lettered(prompt)) + self._options(
             question, part
         )
@@ -224,10 +224,10 @@ class Composer:
 
     def _form_within(self, part: Part, tolerance: Q) -> str:
         if not tolerance:
-            return self.say("form_exact")
+            return self.say("form_exact", "own")
         is_listed = not (self.has_patterns or self.is_numerical(part))
         unit = tolerances.decimal(tolerances.rounding(tolerance)) if is_listed else ""
-        return self.say("form_within", tolerance=tolerances.decimal(tolerance), unit=unit)
+        return self.say("form_within", "own", tolerance=tolerances.decimal(tolerance), unit=unit)
 
     def _numbers(self, question: AnyQuestion, item: Asked) -> str:
         boxes, shape = [self.box(question, gap) for gap in item.gaps], item.part.shape
