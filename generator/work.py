@@ -14,7 +14,6 @@ from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 from boostdrill.answer_keys.closed_forms import Form
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.answer_keys.parts import Kind, Part, Value, entries, kind_of
-from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.conventions import Conventions
 
 T = TypeVar("T")
@@ -186,7 +185,7 @@ class Rework(Work):
 
     def ask(self, name: str, value: V, /, *, routes: Any = None, **mistakes: Any) -> V:
         result: Any = self._mistaken(value, mistakes) if mistakes else value
-        self.results[name] = result = Q(result) if type(result) is int else result
+        self.results[name] = result
         if self._is_trivial:
             self.trivial.add(name)
         if routes and self._answers:

@@ -33,6 +33,10 @@ class Stump(NamedTuple):
     left: Q
     right: Q
 
+    @property
+    def leaves(self) -> Vec:
+        return Vec((self.left, self.right))
+
     def at(self, row: Sequence[Q]) -> Q:
         return self.left if self.split.is_left(row) else self.right
 
@@ -85,6 +89,10 @@ class Candidate(NamedTuple):
     g_right: Q
     k_right: Q
 
+    def totals(self) -> tuple[Q, Q]:
+        """G and K of both sides together."""
+        return self.g_left + self.g_right, self.k_left + self.k_right
+
     def drop(self) -> Q:
         """How far the least-squares stump lowers the sum of squares."""
         return leaf_score(self.g_left, self.k_left) + leaf_score(self.g_right, self.k_right)
@@ -98,7 +106,7 @@ class Candidate(NamedTuple):
         return (
             leaf_score(self.g_left, self.k_left, lambda_),
             leaf_score(self.g_right, self.k_right, lambda_),
-            leaf_score(self.g_left + self.g_right, self.k_left + self.k_right, lambda_),
+            leaf_score(*self.totals(), lambda_),
         )
 
     def gain(self, lambda_: Q, convention: str = "full") -> Q:

@@ -24,7 +24,7 @@ def _columns(n: int) -> list[Vec]:
     ]
 
 
-def any_column(dice: Dice, n: int) -> Vec:
+def draw_column(dice: Dice, n: int) -> Vec:
     return dice.pick(_columns(n))
 
 
@@ -45,7 +45,7 @@ def _partners(x: Vec, *, turning: bool) -> list[Vec]:
 def overlapping_pair(dice: Dice, n: int, *, turning: bool) -> list[Vec]:
     """A coefficient turns back only when a shorter column overlaps its own by more than itself."""
     while True:
-        first = any_column(dice, n)
+        first = draw_column(dice, n)
         if partners := _partners(first, turning=turning):
             return [first, dice.pick(partners)]
 
@@ -82,7 +82,7 @@ def draw_late_column(dice: Dice, pair: Sequence[Vec], y: Vec, passed: Sequence[K
     limits = [(y - combine(knot.coefficients, pair), knot.lambda_) for knot in passed]
     limits.append((y, abs(y @ pair[0])))
     for _ in range(_TRIES):
-        x = any_column(dice, len(y))
+        x = draw_column(dice, len(y))
         if all(abs(x @ residual) < lambda_ for residual, lambda_ in limits):
             return x
     raise Unsuitable

@@ -5,12 +5,8 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
+from boostdrill.generator.exercises.steps import settings
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.exercises.steps.settings import (
-    need_shrinkage,
-    need_stages,
-    shrinkage_used,
-)
 from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps, coefficient_lines
 from boostdrill.generator.solver.line_search import line_searches
@@ -69,8 +65,8 @@ def work(p: Problem, w: Work) -> None:
         len(p.y) < len(p.learners) <= _MOST_LEARNERS,
         f"There must be more learners than observations, and at most {_MOST_LEARNERS}.",
     )
-    need_stages(w, p.stages, 2, _MOST_STAGES)
-    need_shrinkage(w, p.shrinkage)
+    settings.need_stages(w, p.stages, 2, _MOST_STAGES)
+    settings.need_shrinkage(w, p.shrinkage)
     taken = _boost(p, w)
     last_steps = {stage.learner: stage.step for stage in taken}
     w.require(1 < len(last_steps) < max(p.stages, 3))
@@ -112,7 +108,7 @@ def work(p: Problem, w: Work) -> None:
 def _boost(p: Problem, w: Work) -> list[Taken]:
     searches = shared.search_each(w, p.y, p.learners)
     first = shared.ask_learner(w, searches)
-    shrinkage = shrinkage_used(w, p.shrinkage)
+    shrinkage = settings.shrinkage_used(w, p.shrinkage)
     step, finest = shrinkage * searches[first].beta, 6 if w.level == "hard" else 2
     taken = [Taken(first, step, p.y - p.learners[first] * step)]
     while len(taken) < p.stages:

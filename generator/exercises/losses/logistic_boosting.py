@@ -5,12 +5,8 @@ from typing import NamedTuple
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.exercises.steps.settings import need_shrinkage
 from boostdrill.generator.family import ONE, ZERO, Dice, Kind, Mat, Q, Real, Vec, Work
-from boostdrill.generator.solver.derivatives import (
-    log_odds,
-    logistic_fault,
-    of_logistic_loss,
-    probability_of,
-)
+from boostdrill.generator.solver import derivatives
+from boostdrill.generator.solver.derivatives import log_odds, probability_of
 from boostdrill.generator.solver.stumps import Candidate, Splits, one_feature
 
 CORE = ("mean-for-newton", "probability-for-log-odds")
@@ -42,18 +38,16 @@ def draw(dice: Dice) -> Problem:
 
 
 def work(p: Problem, w: Work) -> None:
-    fault = logistic_fault(p.y, p.probabilities)
+    fault = derivatives.logistic_fault(p.y, p.probabilities)
     w.need(not fault, fault)
     w.need(1 <= p.row <= len(p.y), f"row must be from 1 to {len(p.y)}.")
     need_shrinkage(w, p.shrinkage)
     splits = shared.offer_splits(w, p.x)
-    before, probabilities, r = (
-        _later_round(p, w, p.probabilities) if p.probabilities else _first_round(p, w)
-    )
+    given = p.probabilities
+    before, probabilities, r = _later_round(p, w, given) if given else _first_round(p, w)
     fitted = w.step("fitted", shared.fit_stump(w, "split", splits, r, diagnosed=False))
-    leaf = w.step(
-        "leaf", _newton_leaves(p, w, splits, fitted, probabilities).stump.at(p.x[p.row - 1])
-    )
+    stump = _newton_leaves(p, w, splits, fitted, probabilities).stump
+    leaf = w.step("leaf", stump.at(p.x[p.row - 1]))
     step = p.shrinkage * leaf
     w.step("before", before)
     w.ask(
@@ -91,7 +85,7 @@ def _first_round(p: Problem, w: Work) -> tuple[Real, Vec, Vec]:
 
 
 def _later_round(p: Problem, w: Work, probabilities: Vec) -> tuple[Real, Vec, Vec]:
-    g = of_logistic_loss(p.y, probabilities).g
+    g = derivatives.of_logistic_loss(p.y, probabilities).g
     current = probabilities[p.row - 1]
     before = current if w.makes("probability_for_log_odds") else log_odds(current)
     return before, probabilities, w.ask("residuals", -g, flipped_residual=lambda: g)
@@ -103,13 +97,13 @@ def _newton_leaves(
     def sums_with(k: Vec) -> Candidate:
         return shared.lettered(splits, fitted.r, k)[fitted.letter]
 
-    k = w.step("k", of_logistic_loss(p.y, probabilities).k)
+    k = w.step("k", derivatives.of_logistic_loss(p.y, probabilities).k)
     sums = w.step("sums", sums_with(k))
     return shared.ask_leaves(
         w,
         "leaves",
         fitted._replace(stump=sums.stump()),
-        mean_for_newton=lambda: Vec(fitted.stump[1:]),
+        mean_for_newton=lambda: fitted.stump.leaves,
         leaf_sum=lambda: Vec([sums.g_left, sums.g_right]),
-        wrong_curvature=lambda: Vec(sums_with(probabilities).stump()[1:]),
+        wrong_curvature=lambda: sums_with(probabilities).stump().leaves,
     )

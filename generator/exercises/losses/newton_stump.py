@@ -5,15 +5,9 @@ from typing import Literal, NamedTuple
 from boostdrill.generator.exercises.steps import stumps as shared
 from boostdrill.generator.family import ONE, ZERO, Dice, Mat, Q, Unsuitable, Vec, Work
 from boostdrill.generator.figures import Plot, Series, Steps
+from boostdrill.generator.solver import stumps as solver
 from boostdrill.generator.solver.derivatives import newton_derivatives, newton_fault
-from boostdrill.generator.solver.stumps import (
-    Candidate,
-    Splits,
-    candidates,
-    leaf_score,
-    newton_leaf,
-    one_feature,
-)
+from boostdrill.generator.solver.stumps import Candidate, Splits, newton_leaf, one_feature
 
 CORE = ("forgot-lambda", "forgot-root")
 TRAP_PARTS = {"ignored-gamma": "keep"}
@@ -43,15 +37,14 @@ def draw(dice: Dice) -> Problem:
     if dice.level == "hard" or dice.trap == "count-for-curvature":
         probabilities = dice.vector(n, 1, 3) / 4 if dice.level == "hard" else None
         lambda_, unit = dice.pick((Q(1, 2), ONE)), Q(1, 10)
-        p = Problem(
-            x, dice.vector(n, 0, 1), Vec.filled(n), lambda_, ZERO, "logistic", probabilities
-        )
+        labels = dice.vector(n, 0, 1)
+        p = Problem(x, labels, Vec.filled(n), lambda_, ZERO, "logistic", probabilities)
     else:
         start = Vec.filled(n, Q(dice.integer(1, 6)))
         p, unit = Problem(x, dice.vector(n, -2, 10), start, Q(dice.integer(1, 3))), ONE
     # Gamma lies about the gain with or without its half, so that both verdicts occur under each.
     g, k = newton_derivatives(p.loss, p.y, p.start, p.probabilities)
-    gain = max(candidate.gain(p.lambda_) for candidate in candidates(Splits(x), g, k))
+    gain = max(candidate.gain(p.lambda_) for candidate in solver.candidates(Splits(x), g, k))
     if gain < 2 * unit:
         raise Unsuitable
     return p._replace(gamma=unit * dice.integer(1, int(gain / unit * Q(7, 4))))
@@ -72,33 +65,28 @@ def work(p: Problem, w: Work) -> None:
     best = Candidate(best.split, *w.step("side_sums", Vec(best[1:])))
     gain = _ask_gain(p, w, best, lambda_)
     w.require(gain > 0 and gain != p.gamma)
-    leaves = Vec(best.newton_stump(lambda_)[1:])
+    leaves = best.newton_stump(lambda_).leaves
     root = newton_leaf(g.total(), k.total(), lambda_)
     w.require(root and all(leaves))
     sign = -1 if w.makes("gradient_sign") else 1
     w.ask("leaves", sign * leaves)
-    both_sides = best.g_left + best.g_right, best.k_left + best.k_right
-    w.ask("root", sign * root, routes=lambda: [sign * newton_leaf(*both_sides, lambda_)])
-    w.choose(
-        "keep",
-        _verdict(gain > p.gamma),
-        combines=("gain",),
-        ignored_gamma=lambda: _verdict(gain > 0),
-    )
+    w.ask("root", sign * root, routes=lambda: [sign * newton_leaf(*best.totals(), lambda_)])
+    verdict = _verdict(gain > p.gamma)
+    w.choose("keep", verdict, combines=("gain",), ignored_gamma=lambda: _verdict(gain > 0))
 
 
 def _ask_gain(p: Problem, w: Work, best: Candidate, lambda_: Q) -> Q:
     convention = w.conventions.gain
     gain, divisor = best.gain(lambda_, convention), 2 if convention == "half" else 1
     left, right, _ = best.scores(lambda_)
-    g, k = best.g_left + best.g_right, best.k_left + best.k_right
+    g, k = best.totals()
     w.step("sums", [(best.g_left, best.k_left), (best.g_right, best.k_right), (g, k)])
     result = w.ask(
         "gain",
         gain,
         gain_scale=lambda: best.gain(lambda_, "full" if convention == "half" else "half"),
         forgot_root=lambda: (left + right) / divisor,
-        lambda_twice=lambda: (left + right - leaf_score(g, k, 2 * lambda_)) / divisor,
+        lambda_twice=lambda: (left + right - solver.leaf_score(g, k, 2 * lambda_)) / divisor,
         subtracted_gamma=lambda: gain - p.gamma,
         paper_gain=(lambda: gain / 2 - p.gamma) if p.gamma and convention == "full" else None,
     )

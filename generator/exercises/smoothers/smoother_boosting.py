@@ -8,7 +8,7 @@ from boostdrill.generator.exercises.smoothers._design import need_small_smoother
 from boostdrill.generator.exercises.steps.settings import need_shrinkage, need_stages
 from boostdrill.generator.family import ONE, Dice, Mat, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver import smoothers
-from boostdrill.generator.solver.smoothers import Kernel, boosting_matrix, matrix_power, trace
+from boostdrill.generator.solver.smoothers import Kernel, boosting_matrix, identity_minus, trace
 
 CORE = ("smoothed-the-fit", "smoothed-y-again")
 METHOD = "smoother"
@@ -75,11 +75,9 @@ def _wrong_operators(hat: Mat, stages: int, shrinkage: Q) -> dict[str, Callable[
         return Mat([row * factor for row in hat])
 
     return {
-        "smoothed_the_fit": lambda: matrix_power(scaled(shrinkage), stages),
+        "smoothed_the_fit": lambda: smoothers.matrix_power(scaled(shrinkage), stages),
         "smoothed_y_again": lambda: scaled(stages * shrinkage),
-        "residual_operator": lambda: smoothers.identity_minus(
-            boosting_matrix(hat, stages, shrinkage)
-        ),
+        "residual_operator": lambda: identity_minus(boosting_matrix(hat, stages, shrinkage)),
         "off_by_one": lambda: boosting_matrix(hat, stages + 1, shrinkage),
         "off_by_one__fewer": lambda: boosting_matrix(hat, stages - 1, shrinkage),
     }
@@ -95,7 +93,7 @@ def work(p: Problem, w: Work) -> None:
     nu = w.step("nu", p.shrinkage, forgot_shrinkage=(lambda: ONE) if p.shrinkage != 1 else None)
     operator, wrong = boosting_matrix(hat, p.stages, nu), _wrong_operators(hat, p.stages, nu)
 
-    def read_off(answer: Callable[[Mat], object]) -> dict[str, Any]:
+    def mistakes_in(answer: Callable[[Mat], object]) -> dict[str, Any]:
         return {name: (lambda make=make: answer(make())) for name, make in wrong.items()}
 
     own = p.row - 1
@@ -103,7 +101,7 @@ def work(p: Problem, w: Work) -> None:
     stages = [smoothers.next_stage(hat, p.y, Vec.filled(len(p.y)), nu)]
     fit = stages[0].fit
     if w.level == "hard":
-        diagonal[own] = w.ask("operator_row", operator[own], **read_off(lambda b: b[own]))[own]
+        diagonal[own] = w.ask("operator_row", operator[own], **mistakes_in(lambda b: b[own]))[own]
     else:
         fit = w.ask("first_fit", fit)
         w.trivial_if(not any(fit) or fit == p.y)
@@ -111,26 +109,22 @@ def work(p: Problem, w: Work) -> None:
         stages.append(smoothers.next_stage(hat, p.y, fit, nu))
         fit = stages[-1].fit
     w.step("steps", stages)
-    w.ask("fit", fit, **read_off(lambda b: b @ p.y))
+    w.ask("fit", fit, **mistakes_in(lambda b: b @ p.y))
     if w.level != "easy":
         w.ask(
             "trace",
             Vec(diagonal).total(),
             trace_of_parts=lambda: 1 - (1 - nu * trace(hat)) ** p.stages,
-            **read_off(trace),
+            **mistakes_in(trace),
         )
-        leaves = smoothers.identity_minus(hat, nu)
-        w.step("powers", [matrix_power(leaves, m) for m in range(1, p.stages + 1)])
+        leaves = identity_minus(hat, nu)
+        w.step("powers", [smoothers.matrix_power(leaves, m) for m in range(1, p.stages + 1)])
         w.step("diagonal", diagonal)
     w.step("minors", smoothers.leading_minors(given))
     kernel_matrix = smoothers.kernel_matrix(p.x, p.kernel, p.bandwidth)
     limit = w.step("limit", smoothers.boosting_limit(kernel_matrix))
-    w.ask(
-        "converges",
-        "yes" if limit == "identity" else "no",
-        options=("yes", "no"),
-        always_converges=lambda: "yes",
-    )
+    converges = "yes" if limit == "identity" else "no"
+    w.ask("converges", converges, options=("yes", "no"), always_converges=lambda: "yes")
 
 
 def figures(p: Problem, steps: Steps) -> list[Plot]:

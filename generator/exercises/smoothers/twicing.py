@@ -6,7 +6,7 @@ from math import gcd
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps.settings import need_stages
-from boostdrill.generator.family import Dice, Plot, Q, Series, Steps, Vec, Work
+from boostdrill.generator.family import ONE, ZERO, Dice, Plot, Q, Series, Steps, Vec, Work
 from boostdrill.generator.solver.smoothers import convolve, moment, normalised, twiced, widened
 
 CORE = ("smoothed-the-fit", "squared-weights")
@@ -66,10 +66,8 @@ def work(p: Problem, w: Work) -> None:
     need_stages(w, p.stages, 2, _MOST_STAGES)
     whole = w.given("whole", _mirrored(p.kernel))
     total = w.given("total", whole.total())
-    scale, k = (
-        w.given("scale", total**2),
-        w.step("k", whole / total, unnormalised_kernel=lambda: whole),
-    )
+    scale = w.given("scale", total**2)
+    k = w.step("k", whole / total, unnormalised_kernel=lambda: whole)
 
     def ask_moment(name: str, weights: Vec, power: int) -> None:
         value = moment(weights, power)
@@ -80,14 +78,13 @@ def work(p: Problem, w: Work) -> None:
     twice = w.step("twice", convolve(k, k))
     w.step("whole_twice", (twice * scale)[2 * reach :])
     w.step("whole_once", (widened(k) * scale)[2 * reach :])
+    identity = Vec([ONE if j == 2 * reach else ZERO for j in range(len(twice))])
     g = w.step(
         "g",
         twiced(k),
         smoothed_the_fit=lambda: twice,
         smoothed_y_again=lambda: widened(k) * 2,
-        residual_operator=lambda: (
-            widened(Vec(Q(int(j == reach)) for j in range(len(k)))) - twiced(k)
-        ),
+        residual_operator=lambda: identity - twiced(k),
         squared_weights=lambda: widened(Vec([2 * weight - weight**2 for weight in k])),
     )
     own = Vec(g[2 * reach :])

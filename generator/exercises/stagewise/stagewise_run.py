@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
+from boostdrill.generator.exercises.steps import settings
 from boostdrill.generator.exercises.steps import squared_loss as shared
-from boostdrill.generator.exercises.steps.settings import (
-    need_shrinkage,
-    need_stages,
-    shrinkage_used,
-)
 from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Name, Q, Vec, Work
 from boostdrill.generator.solver.subset_fits import joint_fit, left_by
 
@@ -44,10 +40,10 @@ def draw(dice: Dice) -> Problem:
 
 def work(p: Problem, w: Work) -> None:
     w.need(len(p.learners) > 1, "A run takes at least two learners.")
-    need_stages(w, p.stages, 2, _MOST_STAGES)
-    need_shrinkage(w, p.shrinkage)
+    settings.need_stages(w, p.stages, 2, _MOST_STAGES)
+    settings.need_shrinkage(w, p.shrinkage)
     r = target = shared.current_residual(w, p.y, p.start)
-    shrinkage = shrinkage_used(w, p.shrinkage)
+    shrinkage = settings.shrinkage_used(w, p.shrinkage)
     shrinks_fit = p.shrinkage != 1 and w.makes("shrunk_everything")
     totals = dict.fromkeys(p.learners, ZERO)
     taken: list[Stage] = w.step("taken", [])

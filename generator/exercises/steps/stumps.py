@@ -62,22 +62,21 @@ def fit_stump(
     w: Work, name: str, splits: Splits, r: Vec, *, asked: bool = True, diagnosed: bool = True
 ) -> Fitted:
     table, drops = w.once(_scored, splits, r)
-    mistakes: dict[str, Any] = {}
-    if asked and diagnosed and len(table) > 1:
-        mistakes = {
-            "largest_gap": lambda: {
-                letter: abs(c.stump().left - c.stump().right) for letter, c in table.items()
-            },
-            "undivided_sums": lambda: {
-                letter: c.g_left**2 + c.g_right**2 for letter, c in table.items()
-            },
-        }
+
+    def gaps() -> dict[str, Q]:
+        return {letter: abs(c.stump().left - c.stump().right) for letter, c in table.items()}
+
+    def squared_sums() -> dict[str, Q]:
+        return {letter: c.g_left**2 + c.g_right**2 for letter, c in table.items()}
+
+    is_diagnosed = asked and diagnosed and len(table) > 1
+    mistakes = {"largest_gap": gaps, "undivided_sums": squared_sums} if is_diagnosed else {}
     letter = choose_split(w, name, drops, asked=asked, **mistakes)
     return Fitted(r, table, letter, w.once(Candidate.stump, table[letter]))
 
 
 def ask_leaves(w: Work, name: str, fitted: Fitted, **mistakes: Any) -> Fitted:
-    left, right = w.ask(name, Vec(fitted.stump[1:]), **mistakes)
+    left, right = w.ask(name, fitted.stump.leaves, **mistakes)
     w.require(left and right)
     w.trivial_if(left == right == 0)
     return fitted._replace(stump=Stump(fitted.stump.split, left, right))

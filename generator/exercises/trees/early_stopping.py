@@ -67,7 +67,7 @@ def work(p: Problem, w: Work) -> None:
         w, "training", w.step("left", [w.once(sub, p.y, fit) for fit in trained]), n
     )
     errors = w.step("errors", [w.once(sub, p.validation_y, fit) for fit in predicted])
-    validation = _ask_risks(w, "validation", errors, held_out, training_size=n)
+    validation = _ask_risks(w, "validation", errors, held_out, training_n=n)
     # Not boosting at all is no option, so it must not be the best.
     w.require(0 < min(validation) * w.conventions.divisor(held_out) < at_start @ at_start)
     w.choose(
@@ -107,7 +107,7 @@ def _rounds(p: Problem, w: Work) -> list[shared.Fitted]:
     return w.step("rounds", rounds)
 
 
-def _ask_risks(w: Work, name: str, residuals: Sequence[Vec], n: int, training_size: int = 0) -> Vec:
+def _ask_risks(w: Work, name: str, residuals: Sequence[Vec], n: int, training_n: int = 0) -> Vec:
     sums = Vec([w.once(matmul, r, r) for r in residuals])
     divisor, *others = divisors(w.conventions.risk, n)
     return w.ask(
@@ -116,9 +116,7 @@ def _ask_risks(w: Work, name: str, residuals: Sequence[Vec], n: int, training_si
         risk_scale=lambda: sums / others[0],
         risk_scale__2=lambda: sums / others[1],
         risk_scale__3=lambda: sums / others[2],
-        training_size=(lambda: sums / w.conventions.divisor(training_size))
-        if training_size
-        else None,
+        training_size=(lambda: sums / w.conventions.divisor(training_n)) if training_n else None,
     )
 
 

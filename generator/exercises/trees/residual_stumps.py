@@ -48,10 +48,8 @@ def work(p: Problem, w: Work) -> None:
         "new must be one row, with a value for each feature.",
     )
     splits, n = shared.offer_splits(w, p.x), len(p.y)
-    other = shared.other_start(w.conventions)
-    start = w.step(
-        "start", first_fit(p.y, w.conventions.start), wrong_start=lambda: first_fit(p.y, other)
-    )
+    right, other = w.conventions.start, shared.other_start(w.conventions)
+    start = w.step("start", first_fit(p.y, right), wrong_start=lambda: first_fit(p.y, other))
     # The new point rides along as a last row, so that every update reaches it too.
     rows = Mat([*p.x, *(p.new or ())])
     fit, rounds, fits = Vec.filled(len(rows), start), [], []
@@ -85,17 +83,15 @@ def _sums_by_reduction(p: Problem, rounds: Sequence[shared.Fitted]) -> list[Q]:
 
 def _round(p: Problem, w: Work, m: int, splits: Splits, r: Vec) -> shared.Fitted:
     fitted = shared.fit_stump(w, f"split_{m}", splits, r)
-    chosen = fitted.table[fitted.letter]
+    letter, chosen = fitted.letter, fitted.table[fitted.letter]
     return shared.ask_leaves(
         w,
         f"leaves_{m}",
         fitted,
         leaf_sum=lambda: Vec([chosen.g_left, chosen.g_right]),
         # In round 1 the means of y are what a wrong start gives.
-        leaf_of_y=(lambda: Vec(shared.lettered(splits, p.y)[fitted.letter].stump()[1:]))
-        if m > 1
-        else None,
-        shrunk_leaves=(lambda: p.shrinkage * Vec(fitted.stump[1:])) if p.shrinkage != 1 else None,
+        leaf_of_y=(lambda: shared.lettered(splits, p.y)[letter].stump().leaves) if m > 1 else None,
+        shrunk_leaves=(lambda: p.shrinkage * fitted.stump.leaves) if p.shrinkage != 1 else None,
     )
 
 
