@@ -13,6 +13,9 @@ from PIL import Image
 from support import ROOT, run
 
 from boostdrill.answer_keys.files.keys import load_key
+from boostdrill.generator.commands.exams.avoiding import Avoided
+from boostdrill.generator.engine.question import Question
+from boostdrill.generator.words.templating import use_templates
 
 OWN = """title = "Bagging"
 text = 'A bootstrap sampel draws $n$ of 10 rows with replacement.'
@@ -158,6 +161,27 @@ def test_a_bad_plan_gets_its_line_and_cause(old, new, message):
     plan(PLAN.replace(old, new))
     assert f"plan.toml, {message}" in exam(status=2)
     assert not Path("out").exists()
+
+
+def test_a_fault_in_a_questions_file_gets_both_lines():
+    Path("own.toml").write_text(OWN.replace('"B"', '"D"'))
+    plan('[[question]]\nfile = "own.toml"')
+    assert "line 2, question 1: own.toml, line 12: part (b), answer:" in exam(status=2)
+
+
+def test_a_late_paper_needs_the_same_templates():
+    Path("mine").mkdir()
+    try:
+        exam("--templates", "mine")
+    finally:
+        use_templates(None)
+    assert '--templates was "mine" and is now not set' in exam(copies=3, status=2)
+
+
+def test_a_make_up_knows_the_problems_of_an_older_key():
+    older = load_key(ROOT / "tests/cases/pinned.key.json")["questions"]
+    avoided = Avoided.of(older)
+    assert [e["code"] for e in older if not avoided.holds(Question.from_entry(e).entry())] == []
 
 
 def identities():

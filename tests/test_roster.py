@@ -8,6 +8,7 @@ from boostdrill.answer_keys.files.rosters import Student, identity, read_roster
 
 ROSTERS = {
     "plain": "id,name\n007,Student Á\n008,Student B\n",
+    "copied from a chat": "```csv\nid,name\n007,Student Á\n008,Student B\n```\n",
     "title and semicolons": "Class list;\n\nFull Name;Student no.\nStudent Á;007\nStudent B;008\n",
     "protected zeros": 'ID,Name\n="007",Student A\u0301\n="008",Student  B\n',
     "moodle": '"First name","Last name","ID number","Email address"\n'

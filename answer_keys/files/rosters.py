@@ -161,9 +161,10 @@ def _table(
                 "Put a name that holds a comma in quotation marks."
             )
         row = [*map(_clean, cells[:width]), *[""] * (width - len(cells))]
-        # Canvas puts rows about its assignments below the header.
+        # Canvas puts rows about its assignments below the header, and a chat adds a fence.
         is_somebody = _first(row, id_columns + columns.names(row))
-        if is_somebody and cells != header.cells and plain(row[0]) != "pointspossible":
+        is_other = row[0] == "```" or plain(row[0]) == "pointspossible"
+        if is_somebody and cells != header.cells and not is_other:
             people.append(Row(number, row))
     return header, people
 

@@ -77,7 +77,8 @@ def write_exam(
     else:
         students, notes = enrolled if redeal and (earlier.copies or not copies) else [], []
     has_names = bool(students or (stored and enrolled))
-    copies = copies or (earlier.copies if has_names else len(earlier.discarded))
+    if not (copies or (roster and redeal)):
+        copies = earlier.copies if has_names else len(earlier.discarded)
     if not (stored or students or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
     size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))

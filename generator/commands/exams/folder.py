@@ -19,6 +19,7 @@ from boostdrill.generator.words.templating import style_in_use
 
 # With any other convention changed, a printed question could have another answer.
 _HARMLESS_CONVENTIONS = ("follow_through", "imprecise", "numbers")
+_TEMPLATES = "--templates"
 _REDEAL = "add --redeal to deal new problems with new labels, which must all be printed again"
 _AFTER_THE_EXAM = (
     " If the exam has been sat, keep its key: gradebook can set that part's points or drop it."
@@ -96,8 +97,10 @@ def carried_on(found: Folder, output: Path, plan: Plan, asked: Asked, *, force: 
     if not found.papers:
         return now
     record = plan.record()
-    changes = _changes(found.settings, record["problems"] | record["look"])
-    harmless = {*record["look"], *_HARMLESS_CONVENTIONS}
+    # Older keys do not name their templates.
+    style = {_TEMPLATES: style_in_use().record()["templates"]} if _TEMPLATES in found.settings else {}
+    changes = _changes(found.settings, record["problems"] | record["look"] | style)
+    harmless = {_TEMPLATES, *record["look"], *_HARMLESS_CONVENTIONS}
     redraws = [change for name, change in changes.items() if name not in harmless]
     revised = set()
     for number, (slot, entry) in enumerate(
@@ -132,7 +135,7 @@ def _other_options(found: Folder, asked: Asked) -> list[str]:
     causes = {
         "the seed is another": asked.seed not in (None, seed, seed.rpartition("/deal-")[0] or None),
         "it was written with --copies and no roster": asked.has_roster and not first.student,
-        "it was written for a roster": asked.copies and first.student and not found.copies,
+        "each student has problems of their own": asked.copies and first.student and not found.copies,
         f"it has {found.copies} versions": found.copies
         and asked.copies not in (None, found.copies),
         "they share problems with a key to avoid": any(map(asked.avoided.holds, drawn)),
@@ -145,6 +148,7 @@ def _stored(key_path: Path) -> Folder:
     try:
         seeds, look = [*key.get("earlier_seeds", ()), str(key["seed"])], key["written"]
         papers, settings = stored_papers(key), key["plan"]["problems"] | key["plan"]["look"]
+        settings |= {_TEMPLATES: key["style"]["templates"]} if "style" in key else {}
         size = settings["the number of questions"]
         if look["format"] not in SHEETS or {len(paper.entries) for paper in papers} != {size}:
             raise KeyError

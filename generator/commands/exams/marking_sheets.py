@@ -32,9 +32,7 @@ def answer_table(plan: Plan, papers: Sequence[Paper]) -> bytes:
     values = {
         "plan": plan,
         "tables": [paper for _, paper in tables] if tables else in_print_order(papers),
-        "index": sorted(
-            papers, key=lambda paper: paper.student.name.casefold() if paper.student else ""
-        ),
+        "papers": papers,
         "own_questions": {
             e["number"]: question_from_entry(e) for e in papers[0].entries if "own" in e
         },

@@ -212,9 +212,20 @@ def _with_own(slot: Slot, question: Settings, conventions: Conventions) -> Slot:
     try:
         own = read_own_question(table, question.path.parent, conventions)
     except own_tables.FieldError as error:
-        address = (*(("part", error.part) if error.part else ()), error.field or "")
-        raise InputError(f"{question.place(*address)}: {error}") from error
+        raise InputError(_with_line(question, error)) from error
     return slot._replace(given=[own.entry()])
+
+
+def _with_line(table: Settings, error: own_tables.FieldError) -> str:
+    """A fault inside a question's file has a line in that file too."""
+    place = table.place(*(("part", error.part) if error.part else ()), error.field or "")
+    cause = error.__cause__ and error.__cause__.__cause__
+    if error.field == "file" and isinstance(cause, own_tables.FieldError):
+        file = Settings.read(table.path.parent / table.values["file"])
+        is_cut_from_plan = isinstance(file.values.get("question"), list)
+        inner = file.tables("question")[0] if is_cut_from_plan else file
+        return f"{place}: {_with_line(inner, cause)}"
+    return f"{place}: {error}"
 
 
 def _with_efforts(slot: Slot, question: Settings, conventions: Conventions) -> Slot:
