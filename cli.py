@@ -157,26 +157,13 @@ def commands() -> None:
 @_own_material
 def list_families(as_json: bool) -> None:
     """List the families of exercises, by topic."""
-    from boostdrill.generator.engine import catalogue
-    from boostdrill.generator.words.wording import family_title
+    from boostdrill.generator.commands.listing import family_records, titles_by_topic
 
     if as_json:
-        rows = [
-            {
-                "name": family.name,
-                "title": family_title(family.name),
-                "topic": catalogue.topic_of(family.name),
-                "parts": family.parts,
-                "mistakes": family.mistakes,
-            }
-            for family in map(catalogue.family, catalogue.family_names())
-        ]
-        click.echo(json.dumps(rows, indent=2))
+        click.echo(json.dumps(family_records(), indent=2))
         return
-    for topic, names in catalogue.by_topic().items():
-        click.secho(topic, bold=True)
-        for name in names:
-            click.echo(f"  {name:<21}{family_title(name)}")
+    for topic, lines in titles_by_topic().items():
+        click.echo(f"{click.style(topic, bold=True)}\n{lines}")
 
 
 @commands.command()

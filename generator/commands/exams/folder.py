@@ -98,7 +98,9 @@ def carried_on(found: Folder, output: Path, plan: Plan, asked: Asked, *, force: 
         return now
     record = plan.record()
     # Older keys do not name their templates.
-    style = {_TEMPLATES: style_in_use().record()["templates"]} if _TEMPLATES in found.settings else {}
+    style = (
+        {_TEMPLATES: style_in_use().record()["templates"]} if _TEMPLATES in found.settings else {}
+    )
     changes = _changes(found.settings, record["problems"] | record["look"] | style)
     harmless = {_TEMPLATES, *record["look"], *_HARMLESS_CONVENTIONS}
     redraws = [change for name, change in changes.items() if name not in harmless]
@@ -135,7 +137,9 @@ def _other_options(found: Folder, asked: Asked) -> list[str]:
     causes = {
         "the seed is another": asked.seed not in (None, seed, seed.rpartition("/deal-")[0] or None),
         "it was written with --copies and no roster": asked.has_roster and not first.student,
-        "each student has problems of their own": asked.copies and first.student and not found.copies,
+        "each student has problems of their own": asked.copies
+        and first.student
+        and not found.copies,
         f"it has {found.copies} versions": found.copies
         and asked.copies not in (None, found.copies),
         "they share problems with a key to avoid": any(map(asked.avoided.holds, drawn)),
