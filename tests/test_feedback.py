@@ -206,3 +206,19 @@ def test_nothing_is_cut_off_on_a_narrow_phone():
                 "all => all.filter(e => e.getBoundingClientRect().right > 312).map(e => e.textContent)"
             )
         assert tab.locator(".bands:visible").count()
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\begin{aligned} a &= \sum_{\substack{i < 3 \\ j < 4}} x_i \\ b &= 2 \end{aligned}",
+        r"\begin{aligned} a &= 1 \\[2ex] \text{this \& that} &= -2 \\ \end{aligned}.",
+        r"\begin{align} a &= 1 \\ b &= 2 \end{align}",
+        r"a &= 1 \\ b &= 2",
+        r"f(x) = \begin{cases} 1, & x > 0 \\ 0, & x \le 0 \end{cases} \quad \overset{!}{=} 3",
+        r"\left\| y - \left( a + b + c + d + e + f + g + h \right) \right\|^2 \le \color{red} 5\%",
+    ],
+)
+def test_an_own_formula_keeps_its_signs_too(tex):
+    signs, wanted = (text_of(convert(f"$${tex}$$")).split() for convert in (typeset, to_html))
+    assert "".join(signs) == "".join(wanted)

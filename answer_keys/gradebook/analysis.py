@@ -74,7 +74,7 @@ def misconceptions(results: Sequence[Result]) -> list[Misconception]:
     for result in results:
         exam = result.attempt.exam
         for part in result.parts:
-            if part.mark.mistake:
+            if part.mark.mistake and not part.is_accepted:
                 held = part.mark.mistake, subject(part.entry)
                 holders[held].add(result.student)
                 places[held].setdefault((exam, part.column), (exam, part))

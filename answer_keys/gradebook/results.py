@@ -56,6 +56,10 @@ class Marked(NamedTuple):
         return self.cell.text
 
     @property
+    def is_accepted(self) -> bool:
+        return self.override is not None and self.points == self.most
+
+    @property
     def letter(self) -> str:
         return LETTERS[[part["name"] for part in self.entry["parts"]].index(self.part)]
 

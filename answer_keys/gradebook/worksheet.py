@@ -33,12 +33,15 @@ def participant_numbers(
         if (found := _PARTICIPANT.fullmatch(row.cells[0]))
     }
     numbers = _sole_matches(_by_ids(people), _by_ids(listed))
+    taken = set(numbers.values())
     for student, number in _sole_matches(_by_name(people), _by_name(listed)).items():
         pairs = zip(people[student].identity[:3], listed[number].identity[:3], strict=True)
         has_other_ids = any(ours and theirs for ours, theirs in pairs)
-        if not (has_other_ids or student in numbers or number in numbers.values()):
+        if not (has_other_ids or student in numbers or number in taken):
             numbers[student] = number
-            issue = f"matched by name alone: the feedback goes to Moodle's participant {number}"
+            name, known = listed[number]
+            who = ", ".join(filter(None, [name, *known[:3]]))
+            issue = f"matched by name alone: the feedback goes to participant {number} ({who})"
             remarks.append(Remark(issue, student))
     return numbers
 

@@ -84,6 +84,8 @@ def write_gradebook(
     source = Path(options.get("overrides", own_overrides))
     overrides, changes = dict[str, list[Override]](), list[str]()
     if "overrides" in options or source.exists():
+        if "overrides" in kept and not source.exists():
+            raise InputError(f"{source} is gone. {_about_kept(kept, output)}")
         overrides, changes = read_overrides(source, encoding, responses)
     attempts, dropped = [*chain.from_iterable(responses.attempts.values())], []
     for written in map(str, options.get("drop", ())):

@@ -42,8 +42,8 @@ def feedback_page(result: Result, title: str, has_figures: bool, questions: Ques
 
 def _question(question: AnyQuestion, parts: Sequence[Marked], has_figures: bool) -> dict[str, Any]:
     words, asked = question.words, {part.name: part for part in question.parts}
-    mistakes = [part.mark.mistake for part in parts if part.override is None and part.mark.mistake]
-    slipped = next((part for part in parts if part.mark.slip), None)
+    mistakes = [part.mark.mistake for part in parts if part.mark.mistake and not part.is_accepted]
+    slipped = next((part for part in parts if part.mark.slip and not part.is_accepted), None)
     figures = []
     for figure in words.figures(in_question=True) if has_figures else ():
         from boostdrill.generator.formats.figure_images import image
@@ -70,13 +70,11 @@ def _part(question: AnyQuestion, part: Part, marked: Marked, tells_slip: bool) -
         read = typeset(f"${reading.echo.tex}$" if reading.echo else words.value(reading.value))
     # What was typed is shown as well where it says more than its reading, as words or `0,5` do.
     is_plain = part.kind is Kind.EXPRESSION or _bare(marked.typed) == _bare(mark.read_as or "")
-    is_accepted = marked.override is not None and marked.points == marked.most
-    remarks = [] if is_accepted else words.remarks(mark._replace(slip=None))
+    remarks = [] if marked.is_accepted else words.remarks(mark._replace(slip=None))
     if mark.slip and tells_slip and isinstance(words, Wording):
         remarks.append(words.slip(mark.slip))
     return {
         "marked": marked,
-        "is_accepted": is_accepted,
         "prompt": typeset(words.prompt(part)),
         "options": [(typeset(words.value(o)), typeset(text)) for o, text in statements if text],
         "read": read,

@@ -13,6 +13,8 @@ from boostdrill.generator.commands.gradebook.questions import Questions, practic
 from boostdrill.generator.commands.gradebook.small_screens import typeset
 from boostdrill.generator.words.templating import render
 
+_MOST_URGENT = ("no grade", "not marked")
+
 
 def class_report(
     title: str,
@@ -40,7 +42,7 @@ def class_report(
         told = question.words.mistake_title(held.name), question.words.feedback(held.name)
         misconceptions.append((held, *map(typeset, told), practice_command(question, held.name)))
     by_kind = defaultdict[str, list[Remark]](list)
-    for remark in remarks:
+    for remark in sorted(remarks, key=lambda remark: remark.kind not in _MOST_URGENT):
         by_kind[remark.kind].append(remark)
     values = {
         "title": title,

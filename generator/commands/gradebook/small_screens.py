@@ -15,7 +15,9 @@ _BREAKS = {*"=≈+−≤≥,⋅·"}
 
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 _WIDE_SPACE = re.compile(r'<mspace width="[1-9]')
-_ALIGNED = re.compile(r"\\begin\{(aligned|gathered)\}((?:(?!\\begin).)*)\\end\{\1\}([.,;]?)", re.S)
+_ALIGNED = re.compile(
+    r"\\begin\{(aligned|gathered)\}((?:(?!\\begin|\\substack).)*)\\end\{\1\}([.,;]?)", re.S
+)
 _PUNCTUATED = re.compile(r"</math>([.,;:?!)]+)")
 _TABLE = re.compile(r"<table>.*?</table>", re.S)
 _CELL = re.compile(r"<t[hd]\b.*?</t[hd]>", re.S)
@@ -37,7 +39,7 @@ def _in_pieces(tex: str, opening: str) -> str:
     """Browsers never break a formula, but they break a line between two."""
     pieces, brackets = [""], 0
     for element in _elements(mathml(tex)[len("<math>") : -len("</math>")]):
-        sign = _MARKUP.sub("", element) if element.startswith("<mo") else ""
+        sign = _MARKUP.sub("", element) if element.startswith(("<mo>", "<mo ")) else ""
         if 'stretchy="false"' in element:
             brackets += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
         is_between = sign in _BREAKS and 'rspace="0"' not in element
