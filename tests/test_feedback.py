@@ -150,7 +150,8 @@ def test_the_zip_names_each_page_by_its_participant_number():
 
 def test_two_participants_of_one_name_get_no_page():
     Path("grades.csv").write_text(
-        "ID;Vollständiger Name\nTeilnehmer/in5;Li Wei\nTeilnehmer/in6;Li Wei\nTeilnehmer/in7;Bo Berg",
+        "Klausur;\nVollständiger Name;ID\n"
+        "Li Wei;Teilnehmer/in5\nLi Wei;Teilnehmer/in6\nBo Berg;Teilnehmer/in7",
         "utf-8",
     )
     mark(deal("line-search"), right, "grades.csv")

@@ -65,8 +65,8 @@ def _table(path: Path, id_column: str | None, encoding: str | None) -> Table:
                 if repeated := [name for name in ("student", *COLUMNS) if header.count(name) > 1]:
                     raise InputError(f"Row {row.number} has the column {repeated[0]} twice.")
                 return table
-    if rows and is_worksheet(column_names(rows[0]), rows[1:]):
-        return Table(path, rows[0], rows[1:], None, is_moodle=True)
+        if is_worksheet(header, rows[index + 1 : index + 2]):
+            return Table(path, row, rows[index + 1 :], None, is_moodle=True)
     raise InputError(
         f"{table_name(path)} has no header row with the columns {', '.join(COLUMNS)}, "
         "and is not a Moodle Responses download or grading worksheet in English, German, French "

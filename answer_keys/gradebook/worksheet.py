@@ -10,16 +10,22 @@ from boostdrill.answer_keys.files.roster_headings import plain
 from boostdrill.answer_keys.files.rosters import identity, loose_id
 from boostdrill.answer_keys.files.tables import Row
 from boostdrill.answer_keys.gradebook.papers import Remark
-from boostdrill.answer_keys.gradebook.students import Person, Table, cell_at
+from boostdrill.answer_keys.gradebook.students import Person, Table
 
 # Moodle's words in English, German, French and Spanish.
-_FIRST_HEADINGS = ("identifier", "id", "identifiant", "identificador")
+_HEADINGS = ("identifier", "id", "identifiant", "identificador")
 _PARTICIPANT = re.compile(r"(?:Participante?|Teilnehmer/in)\s*(\d+)")
 
 
 def is_worksheet(header: Sequence[str], rows: Sequence[Row]) -> bool:
-    is_headed_so = cell_at(header, 0) in _FIRST_HEADINGS and "answer" not in header
-    return is_headed_so and bool(rows and _PARTICIPANT.fullmatch(rows[0].cells[0]))
+    if "answer" in header or not any(heading in _HEADINGS for heading in header):
+        return False
+    return any(_number(header, row) for row in rows[:1])
+
+
+def _number(header: Sequence[str], row: Row) -> str:
+    cells = (cell for heading, cell in zip(header, row.cells, strict=False) if heading in _HEADINGS)
+    return next((found[1] for found in map(_PARTICIPANT.fullmatch, cells) if found), "")
 
 
 def participant_numbers(
@@ -27,10 +33,10 @@ def participant_numbers(
 ) -> dict[str, str]:
     """By student. A page must never reach the wrong person, so only a sole match counts."""
     listed = {
-        found[1]: _person(table, row)
+        number: _person(table, row)
         for table in worksheets
         for row in table.rows
-        if (found := _PARTICIPANT.fullmatch(row.cells[0]))
+        if (number := _number(table.header, row))
     }
     numbers = _sole_matches(_by_ids(people), _by_ids(listed))
     taken = set(numbers.values())
@@ -49,7 +55,7 @@ def participant_numbers(
 def _person(table: Table, row: Row) -> Person:
     cells = [*row.cells, *[""] * len(table.header)]
     name = " ".join(cells[column] for column in table.columns.names(cells))
-    known = dict(zip(table.headings[1:], cells[1:], strict=False))
+    known = {h: cell for h, cell in zip(table.header, cells, strict=False) if h not in _HEADINGS}
     return Person(name, identity({"id": "", "roster": known}))
 
 
