@@ -64,7 +64,8 @@ def part_statistics(results: Sequence[Result]) -> list[PartStatistics]:
         # A part that only some papers have lost still counts.
         example = min((part for part, _ in given), key=lambda part: part.is_dropped)
         found.append(PartStatistics(place[0], example, verdicts, slips, mean, discrimination))
-    return sorted(found, key=lambda row: _paper_order((row.exam, row.example)))
+    sat = Counter(result.attempt.exam for result in results)  # A make-up comes last.
+    return sorted(found, key=lambda row: (-sat[row.exam], _paper_order((row.exam, row.example))))
 
 
 def misconceptions(results: Sequence[Result]) -> list[Misconception]:
