@@ -15,11 +15,11 @@ from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 from boostdrill.generator.dice import Dice
 from boostdrill.generator.figures import Plot, Series, Steps, grid
 from boostdrill.generator.learners import Learners, Name
-from boostdrill.generator.names import Names, find_names
 from boostdrill.generator.work import Unsuitable, Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.checks import Expected
+    from boostdrill.generator.names import Names
 
 __all__ = [
     "ONE", "ZERO", "Dice", "Family", "Form", "Kind", "Learners", "Mat", "Name", "Plot", "Q", "Real",
@@ -70,6 +70,8 @@ class Family(Generic[P]):
 
     @cached_property
     def found_names(self) -> Names:
+        from boostdrill.generator.names import find_names
+
         return find_names(self.draw, self.work)
 
 

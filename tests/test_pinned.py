@@ -32,13 +32,7 @@ def test_a_printed_code_and_a_saved_key_give_the_stored_parts(entry):
             assert new.items() >= (old | {"mistakes": new["mistakes"]}).items()
 
 
-def with_known_fault(entry):
-    is_faulty = entry["code"] == "NS-2CWPCMWT-EEHMVNKM-HK4WASBC-CTYW5MX9-KMRFG1Z"
-    reason = "With gain = half, paper-gain is still made, and hides ignored-gamma."
-    return pytest.param(entry, marks=pytest.mark.xfail(is_faulty, reason=reason, strict=True))
-
-
-@pytest.mark.parametrize("entry", [*map(with_known_fault, PINNED)], ids=lambda entry: entry["code"])
+@pytest.mark.parametrize("entry", PINNED, ids=lambda entry: entry["code"])
 def test_each_stored_mistake_keeps_its_value_and_name(entry):
     """A later release may know more mistakes."""
     today = Question.from_code(entry["code"]).entry()

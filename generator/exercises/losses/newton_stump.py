@@ -81,6 +81,7 @@ def _ask_gain(p: Problem, w: Work, best: Candidate, lambda_: Q) -> Q:
     left, right, _ = best.scores(lambda_)
     g, k = best.totals()
     w.step("sums", [(best.g_left, best.k_left), (best.g_right, best.k_right), (g, k)])
+    differs_from_paper = p.gamma and convention == "full"
     result = w.ask(
         "gain",
         gain,
@@ -88,10 +89,11 @@ def _ask_gain(p: Problem, w: Work, best: Candidate, lambda_: Q) -> Q:
         forgot_root=lambda: (left + right) / divisor,
         lambda_twice=lambda: (left + right - solver.leaf_score(g, k, 2 * lambda_)) / divisor,
         subtracted_gamma=lambda: gain - p.gamma,
-        paper_gain=(lambda: gain / 2 - p.gamma) if p.gamma and convention == "full" else None,
+        paper_gain=(lambda: gain / 2 - p.gamma) if differs_from_paper else None,
     )
     # Whoever has subtracted gamma already compares what is left with zero.
-    return result + p.gamma if w.makes("subtracted_gamma") or w.makes("paper_gain") else result
+    has_subtracted = w.makes("subtracted_gamma") or (differs_from_paper and w.makes("paper_gain"))
+    return result + p.gamma if has_subtracted else result
 
 
 def _verdict(is_kept: bool) -> dict[str, bool]:
