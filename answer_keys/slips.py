@@ -8,7 +8,7 @@ from itertools import chain, islice
 from boostdrill.answer_keys.closed_forms import approximate
 from boostdrill.answer_keys.follow_through import FAULTY, Answers, Script, Solution, Trail, follow
 from boostdrill.answer_keys.marking import Credit, is_right, judge_entries
-from boostdrill.answer_keys.parts import Part, Place, Slip, entries
+from boostdrill.answer_keys.parts import Kind, Part, Place, Slip, entries
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.rationals import Q
 from boostdrill.answer_keys.reading import Reading
@@ -41,14 +41,12 @@ def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
 
 def _reproduced(solution: Solution, trail: Trail, slip: Slip) -> tuple[Script, Script]:
     """The answers that the slip gives: those before the first that it spoils, and the rest."""
-    run = solution.rework(trail.meant, trail.charged, trail.script[-1][0].name, slip)
+    results = solution.rework(trail.meant, trail.charged, trail.script[-1][0].name, slip).results
     before, spoilt = list[tuple[Part, Reading]](), list[tuple[Part, Reading]]()
     for part, reading in trail.script:
         marked = trail.marks[part.name]
-        values = (run.results.get(part.name), *run.alternatives.get(part.name, ()))
-        if marked.slip or (
-            marked.verdict not in FAULTY and any(is_right(reading, v) for v in values)
-        ):
+        is_given = marked.verdict is Verdict.CORRECT and is_right(reading, results.get(part.name))
+        if is_given or marked.slip or marked.verdict is Verdict.FOLLOW_THROUGH:
             (spoilt if spoilt or marked.slip else before).append((part, reading))
     return before, spoilt
 
@@ -72,15 +70,23 @@ def _targets(plain: Trail) -> Iterator[tuple[int, bool]]:
 
     A slip may give a mistake's answer by chance, so the first try believes none.
     """
-    faulty = [i for i, (p, _) in enumerate(plain.script) if plain.marks[p.name].verdict in FAULTY]
-    unexplained = [i for i in faulty if plain.script[i][0].name in plain.unexplained]
-    numbers = [i for i in faulty if plain.script[i][1].numbers]
-    if not unexplained or not _is_evidence(plain.script[faulty[0] :]):
+    marks = plain.marks
+    # A wrong gap, which only combines the student's own numbers, cannot come from a slip elsewhere.
+    script = [
+        (part, reading)
+        for part, reading in plain.script
+        if not (part.combines and part.kind is Kind.NUMBER and marks[part.name].verdict in FAULTY)
+    ]
+    faulty = [i for i, (part, _) in enumerate(script) if marks[part.name].verdict in FAULTY]
+    unexplained = [i for i in faulty if script[i][0].name in plain.unexplained]
+    numbers = [i for i in faulty if script[i][1].numbers]
+    if not unexplained or not _is_evidence(script[faulty[0] :]):
         return
-    yield (first := numbers[0] if numbers else faulty[-1]), False
+    first = numbers[0] if numbers else faulty[-1]
+    yield plain.script.index(script[first]), False
     later = next((i for i in numbers if i in unexplained), first)
-    if later != first and _is_evidence(plain.script[later:]):
-        yield later, True
+    if later != first and _is_evidence(script[later:]):
+        yield plain.script.index(script[later]), True
 
 
 class _Search:

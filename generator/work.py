@@ -162,7 +162,7 @@ class Rework(Work):
         self._is_trivial = False
         self.results: dict[str, Value] = {}
         self.alternatives: dict[str, list[Any]] = {}
-        """Options that tie with a result, and what other routes give."""
+        """Options that tie with a result, and what other routes give for the last part."""
         self.trivial: set[str] = set()
 
     def need(self, condition: object, otherwise: str) -> None:
@@ -188,7 +188,7 @@ class Rework(Work):
         self.results[name] = result
         if self._is_trivial:
             self.trivial.add(name)
-        if routes and self._answers:
+        if routes and name == self._last and self._answers:
             self.alternatives[name] = list(routes())
         if name == self._last:
             raise Unsuitable
