@@ -196,15 +196,13 @@ def test_blackboard_says_where_an_image_must_be_added(awkward, tmp_path):
 
 @pytest.mark.parametrize("system", ["moodle", "brightspace"])
 def test_parts_weigh_as_the_plan_says(system):
-    for sheet in {"part_points": [[1.5, 0.5]]}, {}:
-        question = step() if sheet else step().with_points({"beta": 1.5, "risk": 0.5})
-        (item,) = READERS[system](export(system, [question], **sheet))
-        assert (item.score(["3/2", ""]), item.score(["", "1/4"])) == (0.75, 0.25)
+    (item,) = READERS[system](export(system, [step().with_points({"beta": 1.5, "risk": 0.5})]))
+    assert (item.score(["3/2", ""]), item.score(["", "1/4"])) == (0.75, 0.25)
 
 
 def test_canvas_says_that_it_cannot_weigh_a_drawn_questions_parts():
     assert not export("canvas", [step()]).notes
-    assert "whatever its points" in export("canvas", [step()], part_points=[[3, 1]]).notes[0]
+    assert "whatever its points" in export("canvas", [step().with_points({"beta": 3})]).notes[0]
 
 
 @pytest.mark.parametrize("system", READERS)

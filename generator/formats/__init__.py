@@ -68,14 +68,10 @@ class Sheet(NamedTuple):
     instructions: str = ""
     student: tuple[str, str] | None = None
     """Name and id. Without them, a sheet has lines to write them on."""
-    points: Sequence[float] = ()
-    """Each question's worth, shared among its parts. Empty for one point a part."""
     codes: bool = False
     """Print each question's code, which opens its solution."""
     figures: bool = False
     paper: str = "a4"
-    part_points: Sequence[Sequence[float]] = ()
-    """For each question, what each of its parts is worth. It takes the place of `points`."""
     minutes: int | None = None
     """The time that everyone has."""
     extra_minutes: int = 0
@@ -87,17 +83,6 @@ class Sheet(NamedTuple):
     """Printed on every page, so the title need not hold it."""
     plan_numbers: Sequence[int] = ()
     """For a bank: which question of the plan each one is a variant of. Each number is one group."""
-
-    def worth(self, index: int) -> float:
-        if self.part_points:
-            return sum(self.part_points[index])
-        return self.points[index] if self.points else self.questions[index].points
-
-    def part_worths(self, index: int) -> Sequence[float]:
-        if self.part_points:
-            return self.part_points[index]
-        question = self.questions[index]
-        return [self.worth(index) / question.points * part.points for part in question.parts]
 
 
 class Written(NamedTuple):

@@ -38,7 +38,6 @@ class PartView(NamedTuple):
     """How many lines the answer takes."""
     by_hand: bool
     """A person marks it, so it has ruled lines and no box, and a rubric in the solution."""
-    room: Room
     answer: str
     """Empty on a student's sheet."""
     mistakes: list[tuple[str, str, str]]
@@ -84,7 +83,7 @@ def question_views(
     except InputError:
         for number, question in enumerate(sheet.questions, 1):  # Find the one at fault.
             with at(f"Question {number} ({question.words.title})"):
-                _views(Sheet([question], figures=sheet.figures), convert, solutions)
+                _views(sheet._replace(questions=[question]), convert, solutions)
         raise
 
 
@@ -95,20 +94,19 @@ def _views(sheet: Sheet, convert: Callable[[str], str], solutions: bool) -> list
     views = []
     for index, question in enumerate(sheet.questions):
         words, explained = question.words, set[str]() if solutions else None
-        each = LETTERS, question.parts, sheet.part_worths(index), rooms(question, sheet.large_print)
         views.append(
             QuestionView(
                 number=index + 1,
                 title=convert(words.title),
                 label=question.label,
                 code=question.code if sheet.codes or solutions else None,
-                points=points_text(sheet.worth(index)),
+                points=points_text(question.points),
                 stem=stems[index],
                 is_long=_is_long(sheet, words.stem),
                 precision=convert(words.precision),
                 parts=[
-                    _part_view(sheet, words, letter, part, worth, room, convert, explained)
-                    for letter, part, worth, room in zip(*each, strict=False)
+                    _part_view(sheet, words, letter, part, convert, explained)
+                    for letter, part in zip(LETTERS, question.parts, strict=False)
                 ],
                 solution=worked[index],
                 figures=words.figures(in_question=True) if sheet.figures else [],
@@ -125,8 +123,6 @@ def _part_view(
     words: Words,
     letter: str,
     part: Part,
-    worth: float,
-    room: Room,
     convert: Callable[[str], str],
     explained: set[str] | None,
 ) -> PartView:
@@ -140,7 +136,7 @@ def _part_view(
     return PartView(
         letter=letter,
         name=part.name,
-        points=points_text(worth),
+        points=points_text(part.points),
         prompt=convert(prompt),
         is_long=_is_long(sheet, prompt, *[text for _, text in statements]),
         form=convert(words.form(part)),
@@ -148,7 +144,6 @@ def _part_view(
         short_options=all(len(text) <= _SHORT_OPTION for _, text in statements),
         rows=part.lines if by_hand else part.shape[0] if len(part.shape) == 2 else 1,
         by_hand=by_hand,
-        room=room,
         answer="" if explained is None or by_hand else convert(words.value(part.answer)),
         mistakes=mistakes,
         titles={name: convert(words.mistake_title(name)) for name, _, _ in mistakes},
@@ -179,7 +174,7 @@ def layout_values(
         sheet = _within_reach_of(layout, sheet, place, time)
     if sheet.large_print:
         convert = _in_large_print(convert)
-    total = points_text(sum(map(sheet.worth, range(len(sheet.questions)))))
+    total = points_text(sum(question.points for question in sheet.questions))
     questions = question_views(sheet, convert, solutions)
     summary = _said(
         "summary",
@@ -196,6 +191,8 @@ def layout_values(
         "summary": convert(summary),
         "instructions": [text for text in re.split(r"\n\s*\n", sheet.instructions) if text.strip()],
         "total": total,
+        # Only a layout that asks pays for finding each part's effort.
+        "rooms": lambda q: [Room()] * len(q.parts) if solutions else rooms(sheet, q.number - 1),
         "questions": questions,
         "solutions": solutions,
     }

@@ -201,6 +201,13 @@ def missing_font(text: str) -> str | None:
     return None
 
 
+def _compiled(compiler: typst.Compiler, source: bytes) -> object:
+    try:
+        return compiler.compile(source, format="pdf", pdf_standards="ua-1")
+    except typst.TypstError:  # An image with no description rules out PDF/UA, but not tags.
+        return compiler.compile(source, format="pdf")
+
+
 def typeset(source: str) -> bytes:
     if advice := missing_font(source):
         raise InputError(advice)
@@ -209,7 +216,7 @@ def typeset(source: str) -> bytes:
     # Text from a string has no places in a file, so Typst reuses what papers have in common.
     main = f'#eval({string(source)}, mode: "markup")'
     try:
-        pdf = compiler.compile(main.encode(), format="pdf")
+        pdf = _compiled(compiler, main.encode())
     except typst.TypstError as error:
         raise InputError(f"The layout {_LAYOUT} cannot be typeset: {error.message}") from error
     assert isinstance(pdf, bytes)

@@ -14,6 +14,7 @@ from boostdrill.generator.words.markup import convert, mathml
 _RAISED = dict(zip("0123456789+−()nmiT⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵐⁱᵀᵀ′*", strict=True))
 _LOWERED = dict(zip("0123456789+−=()ijkmn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₘₙ", strict=True))
 _SPACED = set("=≈≠<>≤≥∈→←⇒+−±×⋅∗∝∪∖")
+_BEFORE_A_SIGN = {*"([{,", *_SPACED}
 _ACCENTS = {
     "ˆ": "\u0302",
     "^": "\u0302",
@@ -44,6 +45,8 @@ def spelled(formula: Element) -> str:
 
 
 def _linear(node: Element) -> str:
+    if node.text and not len(node):
+        return _leaf(node.tag, node.text)
     if node.tag == "mtable":
         return _table(node)
     if node.tag in ("mspace", "mphantom"):
@@ -54,11 +57,6 @@ def _linear(node: Element) -> str:
         return " choose ".join([_grouped(_linear(child).strip()) for child in node])
     if "strike" in node.get("notation", ""):
         return f" cancel({''.join(map(_linear, node))})"
-    if not len(node):
-        text = _INVISIBLE.sub("", node.text or "")
-        if node.tag == "mi":
-            return f" {text} " if len(text) > 1 else unicodedata.normalize("NFKC", text)
-        return text
     if node.tag in ("mfrac", "msqrt", "msub", "msup", "msubsup", "munder", "mover", "munderover"):
         pieces = [_linear(child).strip() for child in node]
         if pieces[-1] in ("⏟", "⏞"):
@@ -69,20 +67,24 @@ def _linear(node: Element) -> str:
         return _layout(node.tag, pieces)
     text, pieces = "", [_linear(child) for child in node]
     for at, (child, piece) in enumerate(zip(node, pieces, strict=True)):
-        before, after = text.rstrip()[-1:], "".join(pieces[at + 1 : at + 3]).lstrip()[:1]
         if child.tag == "mo" and piece in _SPACED:
-            is_sign = piece in "+−±" and before in {"(", "[", "{", ",", *_SPACED}
-            is_sign |= not text and piece in "+−±"
+            is_sign = piece in "+−±" and (not text or text.rstrip()[-1:] in _BEFORE_A_SIGN)
             piece = piece if is_sign else f" {piece} "
         elif child.tag == "mo" and piece in (",", ";", ":"):
             piece += " "
-        elif (
-            child.tag == "mfrac"
-            and "linethickness" not in child.attrib
-            and (_is_factor(before, "/)") or _is_factor(after, "([∑‖√/"))
-        ):
-            piece = f"({piece})"
+        elif child.tag == "mfrac" and "linethickness" not in child.attrib:
+            before, after = text.rstrip()[-1:], "".join(pieces[at + 1 : at + 3]).lstrip()[:1]
+            if _is_factor(before, "/)") or _is_factor(after, "([∑‖√/"):
+                piece = f"({piece})"
         text += piece
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _leaf(tag: str, text: str) -> str:
+    text = _INVISIBLE.sub("", text)
+    if tag == "mi":
+        return f" {text} " if len(text) > 1 else unicodedata.normalize("NFKC", text)
     return text
 
 

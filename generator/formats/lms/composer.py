@@ -14,7 +14,7 @@ from boostdrill.answer_keys.rationals import Q
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.lms import tolerances
 from boostdrill.generator.formats.lms.gaps import Asked, Gap, all_gaps, split
-from boostdrill.generator.formats.lms.items import Variant, grouped, weighted
+from boostdrill.generator.formats.lms.items import Variant, grouped
 from boostdrill.generator.formats.lms.pictures import Pictures
 from boostdrill.generator.formats.lms.spellings import MOST_STATED_DIGITS, typed_name
 from boostdrill.generator.formats.pages import points_text
@@ -46,7 +46,7 @@ class Composer:
     has_patterns = False
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet = weighted(sheet)
+        self.sheet = sheet
         # Templates can be swapped between banks, so these caches last for one bank only.
         self.html = lru_cache(maxsize=2048)(self._html)
         self._to_html = HtmlWriter(self.math, self.polish)

@@ -40,19 +40,6 @@ class Group(NamedTuple):
     variants: list[Variant]
 
 
-def weighted(sheet: Sheet) -> Sheet:
-    """With the sheet's points in its questions' parts."""
-    if not (sheet.points or sheet.part_points):
-        return sheet
-    questions = [
-        q.with_points(
-            {p.name: worth for p, worth in zip(q.parts, sheet.part_worths(i), strict=True)}
-        )
-        for i, q in enumerate(sheet.questions)
-    ]
-    return sheet._replace(questions=questions, points=(), part_points=())
-
-
 def grouped(sheet: Sheet, items: Callable[[AnyQuestion], Sequence[list[Asked]]]) -> list[Group]:
     found: dict[str, Group] = {}
     for index, question in enumerate(sheet.questions):
