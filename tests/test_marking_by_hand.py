@@ -182,3 +182,11 @@ def test_entries_earn_by_the_key_or_by_the_students_own_choice(typed, verdict, p
 def test_three_decimal_places_are_enough_and_no_less():
     assert mark("0.0605", "3/50").verdict == "correct"
     assert mark("0.06050001", "3/50").verdict == "imprecise"
+
+
+def test_a_choice_that_follows_may_repeat_an_earlier_one():
+    # The key takes a, b and c. A first step of -100 leaves a 116, and then 58, to fit.
+    learners = {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1]}
+    code = own("stagewise-run", y=[16, 15, 14], learners=learners, stages=3, shrinkage="1/2")
+    found = outcomes(code, learner_1="a", step_1="-100", learner_2="a", learner_3="a")
+    assert found == ["correct", "wrong", "follow-through", "follow-through"]
