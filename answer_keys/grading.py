@@ -102,8 +102,9 @@ def grade(
     plain = follow(script, solution, credit)
     marks |= plain.finished()
     if slipped := with_slip(solution, credit, plain):
-        # A guess at the slip never costs a point.
-        marks |= {n: m for n, m in slipped.finished().items() if m.points >= marks[n].points}
-    worth = {part.name: part.points for part in parts}
+        for name, marked in slipped.finished().items():
+            # A guess at the slip never costs a point.
+            is_worse = marked.points < marks[name].points
+            marks[name] = marks[name]._replace(slip=marked.slip) if is_worse else marked
     marks = {name: m._replace(points=tidy(m.points * worth[name])) for name, m in marks.items()}
     return Grade(marks, tidy(sum(worth.values())))

@@ -30,13 +30,17 @@ def with_slip(solution: Solution, credit: Credit, plain: Trail) -> Trail | None:
         if numbers < 2 or not _is_evidence(spoilt):
             continue
         # A named mistake is the better explanation, unless the slip explains more.
-        if spoilt[0][0].name not in plain.unexplained and trail.score <= plain.score:
+        if spoilt[0][0].name not in plain.unexplained and _faults(trail) >= _faults(plain):
             continue
         if (trail.score, numbers) > most:
             best, most = trail, (trail.score, numbers)
-        if sum(marked.verdict in FAULTY for marked in trail.marks.values()) == 1:
+        if _faults(trail) == 1:
             break
     return best
+
+
+def _faults(trail: Trail) -> int:
+    return sum(marked.verdict in FAULTY for marked in trail.marks.values())
 
 
 def _reproduced(solution: Solution, trail: Trail, slip: Slip) -> tuple[Script, Script]:
@@ -119,7 +123,7 @@ class _Search:
         goes_on = Verdict.FOLLOW_THROUGH in verdicts and not self._plain.charged
         is_isolated = len(self._plain.unexplained) < 3 and not goes_on
         is_unlikely = is_isolated and self._is_refuted(self._run(self._plain.meant))
-        if is_unlikely and sum(verdict in FAULTY for verdict in verdicts) < 2:
+        if is_unlikely and _faults(self._plain) < 2:
             return
         places = self._solution.places(self._answers, self._made, self._target)
         if is_unlikely:

@@ -82,6 +82,30 @@ def test_a_slip_and_then_a_named_mistake_cost_one_part_each():
     assert (marks["gain"].slip.place.name, marks["root"].mistake) == ("g", "gradient-sign")
 
 
+def test_a_slip_that_explains_no_more_leaves_a_named_mistake_alone():
+    answers = {"a": "-7, 2", "b": "76/5", "c": "31, 17"}
+    marked = grade("SJ-SZ1X-H936-Q9MS-ENHF-VGPK-N5RE-W8S", answers)
+    assert (marked.parts["stagewise_coefficients"].mistake, marked.slip) == ("stale-residual", None)
+
+
+def test_a_slip_after_a_named_mistake_is_shown_at_the_part_that_it_spoils():
+    # No lambda, and then G = 16 for 14 on the left.
+    answers = {"gain": "196/3 + 25/2 - 81/5", "leaves": "-16/3, 5/2", "root": "-11/5"}
+    marks = grade("NS-1NS1-SDBT-NKN4-EGX5-K4HH-MB", answers).parts
+    assert [(marks[name].points, bool(marks[name].slip)) for name in answers] == [
+        (0, False),
+        (0.5, True),
+        (1, True),
+    ]
+
+
+def test_a_lost_sign_is_found_although_the_risks_come_out_right():
+    # With y_1 = -5: b is taken with -4, then a with -1, and the joint fit is (-2, -3).
+    code = own("stagewise-vs-joint", y=[5, -3, 2], learners={"a": [1, 0, 0], "b": [1, 1, 0]})
+    answers = {"stagewise_coefficients": "-1, -4", "joint_coefficients": "-2, -3"}
+    assert verdicts(code, **answers, joint_risk="2/3") == "wrong follow-through correct"
+
+
 def test_a_plugin_gets_the_slip_search(monkeypatch):
     monkeypatch.setattr(catalogue, "own_families", {})
     monkeypatch.setattr("boostdrill.generator.engine.plugins._loaded", {})
