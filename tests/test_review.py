@@ -80,11 +80,15 @@ REFUTATIONS = {
 
 
 def statements(*numbers, conventions=DEFAULT):
-    return Question.of(Coded(concepts.FAMILY, "standard", conventions, concepts.Problem(numbers)))
+    return Question.of(
+        Coded(catalogue.family("concepts"), "standard", conventions, concepts.Problem(numbers))
+    )
 
 
 def script(level="hard", conventions=DEFAULT, **fields):
-    return Question.of(Coded(spot_the_error.FAMILY, level, conventions, from_json(Problem, fields)))
+    return Question.of(
+        Coded(catalogue.family("spot-the-error"), level, conventions, from_json(Problem, fields))
+    )
 
 
 def assert_typeset(question):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -16,7 +16,7 @@ from boostdrill.generator.family import Family
 
 LONGEST_BODY = 120
 
-_VERSION = 0
+_WHOLE, _WITH_SKIPPED_PARTS = 0, 1  # The first number in a code.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _TO_BASE_32 = str.maketrans(_ALPHABET, "0123456789ABCDEFGHIJKLMNOPQRSTUV")
 _LOOKALIKES = str.maketrans("OIL", "011")
@@ -31,10 +31,12 @@ class Coded(NamedTuple):
     problem: Any
 
 
-def encode(coded: Coded) -> str | None:
-    """The code of a problem, or None if it is too large for one."""
+def encode(coded: Coded, skipped: Sequence[int] = ()) -> str | None:
+    """The code of a problem without the parts at these positions; None if it is too large."""
     packer = Packer()
-    packer.natural(_VERSION)
+    packer.natural(_WITH_SKIPPED_PARTS if skipped else _WHOLE)
+    if skipped:
+        packer.natural(sum(1 << at for at in skipped))
     packer.digit(LEVELS.index(coded.level), len(LEVELS))
     if coded.conventions != DEFAULT:
         for name, value in coded.conventions.changed().items():
@@ -50,7 +52,8 @@ def encode(coded: Coded) -> str | None:
     return _grouped(catalogue.prefix_of(name), body) if len(body) <= LONGEST_BODY else None
 
 
-def decode(code: str) -> Coded:
+def decode(code: str) -> tuple[Coded, list[int]]:
+    """The problem, and the positions of the parts that are skipped."""
     if len(code) > 3 * LONGEST_BODY:
         raise InputError("That is too long to be a code.")
     plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", code)).upper()
@@ -60,7 +63,7 @@ def decode(code: str) -> Coded:
     message = f"{code!r} is not a valid code."
     for near in _near_misses(prefix, body):
         if found := _decoded(*near):
-            raise InputError(f"{message} Did you mean {encode(found)}?")
+            raise InputError(f"{message} Did you mean {encode(*found)}?")
     if len(plain) == 6:
         raise InputError(f"{message} It looks like a label, which only the instructor's key opens.")
     if prefix == catalogue.OWN_PREFIX:
@@ -81,27 +84,28 @@ def _grouped(prefix: str, body: str) -> str:
     return "-".join([prefix, *[body[at : at + size] for at in range(0, len(body), size)]])
 
 
-def _decoded(prefix: str, body: str) -> Coded | None:
+def _decoded(prefix: str, body: str) -> tuple[Coded, list[int]] | None:
     if not _CHECK_LENGTH < len(body) <= LONGEST_BODY or body.strip(_ALPHABET):
         return None
     number, check = divmod(int(body.translate(_TO_BASE_32), 32), 32**_CHECK_LENGTH)
     for name in catalogue.names_with_prefix(prefix):
         if check == _check(name, number):
             try:
-                coded = _unpacked(catalogue.family(name), Unpacker(number))
+                found = _unpacked(catalogue.family(name), Unpacker(number))
             except (OverflowError, LookupError, ValueError):
                 return None
-            return coded if encode(coded) == _grouped(prefix, body) else None
+            return found if encode(*found) == _grouped(prefix, body) else None
     return None
 
 
-def _unpacked(family: Family[Any], unpacker: Unpacker) -> Coded:
-    unpacker.natural(most=_VERSION)
+def _unpacked(family: Family[Any], unpacker: Unpacker) -> tuple[Coded, list[int]]:
+    mask = unpacker.natural() if unpacker.natural(most=_WITH_SKIPPED_PARTS) else 0
     level, settings = LEVELS[unpacker.digit(len(LEVELS))], {}
     while position := unpacker.natural():
         name = list(CHOICES)[position - 1]
         settings[name] = CHOICES[name][unpacker.natural()]
-    return Coded(family, level, Conventions(**settings), unpacker.value(family.problem))
+    coded = Coded(family, level, Conventions(**settings), unpacker.value(family.problem))
+    return coded, [at for at in range(mask.bit_length()) if mask >> at & 1]
 
 
 def _near_misses(prefix: str, body: str) -> Iterator[tuple[str, str]]:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from hashlib import blake2b
+from statistics import mode
 from typing import Any, NamedTuple
 
 from boostdrill.answer_keys.errors import InputError, unknown
@@ -14,6 +17,7 @@ from boostdrill.generator.dice import Dice
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.chosen_parts import chosen, with_parts
 from boostdrill.generator.engine.codes import Coded
+from boostdrill.generator.engine.evenness import outline
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.engine.reworking import rework
 from boostdrill.generator.family import Family
@@ -22,6 +26,8 @@ from boostdrill.generator.work import Unsuitable, Work
 _MOST_FRUITLESS_DRAWS = 20_000
 _MOST_REPEATS_IN_A_ROW = 1_500
 _REPEATS_TO_ESTIMATE_POOL = 40
+_MOST_MISFITS = 200  # Problems that lack a chosen part, or show the trap only in a skipped one.
+_SAMPLE_FOR_AN_OUTLINE = 40
 _LABEL_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 _LABEL_CHARACTERS = _LABEL_LETTERS + "23456789"
 
@@ -32,7 +38,7 @@ class Request(NamedTuple):
     trap: str | None = None
     conventions: Conventions = DEFAULT
     even: bool = False
-    """Every problem has the same sizes, as a class's exam needs."""
+    """Every problem has the same sizes, parts and kind of numbers, as a class's exam needs."""
     topics: tuple[str, ...] = ()
     """The catalogue's topics that `concepts` and `spot-the-error` keep to. Other families ignore them."""
     parts: tuple[str, ...] = ()
@@ -50,13 +56,37 @@ def draw_questions(
 
     With `or_all`, a smaller pool is drawn to its end before PoolTooSmall is raised.
     """
+    return _draw(request, seed, count, or_all, _usual_outline(request) if request.even else None)
+
+
+def fixed_sample(request: Request, count: int) -> list[Question]:
+    """Up to `count` questions of an exam's sizes, the same ones on every call."""
+    sample: list[Question] = []
+    with suppress(PoolTooSmall):
+        sample.extend(_draw(request._replace(even=True), "sample", count, True, None))
+    return sample
+
+
+@lru_cache(maxsize=64)
+def _usual_outline(request: Request) -> Hashable:
+    """The commonest one. No seed takes part, so a late student's paper has it too."""
+    sample = fixed_sample(request, _SAMPLE_FOR_AN_OUTLINE)
+    if not sample:
+        raise _too_few(request, 0, 1)
+    return mode(outline(question.problem, question.work.parts) for question in sample)
+
+
+def _draw(
+    request: Request, seed: str, count: int, or_all: bool, wanted: Hashable
+) -> Iterator[Question]:
     family, level, trap, conventions, even, topics, names = request
     for topic in topics:
         if topic not in catalogue.TOPICS:
             raise unknown("topic", topic, catalogue.TOPICS)
     dice = Dice(f"{seed}/{family.name}/{level}/{trap or ''}", level, trap, even=even, topics=topics)
-    variety, taken, rejected = _Variety(), set[Any](), set[Any]()
-    fruitless = repeats = repeats_in_a_row = chances_to_repeat = 0
+    variety, taken, rejected = _Variety(is_narrow=even or bool(names)), set[Any](), set[Any]()
+    fruitless = repeats = repeats_in_a_row = chances_to_repeat = misfits = 0
+    trapped = Counter[str]()
     while len(taken) < count:
         fruitless += 1
         if fruitless > _MOST_FRUITLESS_DRAWS:
@@ -66,6 +96,15 @@ def draw_questions(
             problem = family.draw(dice)
             family.work(problem, work)
         except Unsuitable:
+            continue
+        try:
+            parts = chosen(work.parts, names)
+        except InputError as error:
+            misfits += 1
+            if misfits > _MOST_MISFITS and not taken:
+                raise InputError(f"{family.name}, at the {level} level: {error}") from error
+            continue
+        if wanted and outline(problem, work.parts) != wanted:
             continue
         chances_to_repeat += len(taken)
         if problem in taken:
@@ -86,14 +125,17 @@ def draw_questions(
         repeats_in_a_row = 0
         # A trap rejects most draws, and those must not use up the patience of the variety filter.
         coded = Coded(family, level, conventions, problem)
-        if trap and not _trap_changes_an_answer(trap, coded, work):
+        if trap and not (changed := _changed_by(trap, coded, work)) & _trap_parts(request, parts):
             rejected.add(problem)
+            trapped.update(changed if names else ())
+            if not taken and max(trapped.values(), default=0) > _MOST_MISFITS:
+                raise _trap_is_skipped(trap, [p.name for p in work.parts if p.name in trapped])
             continue
-        if not variety.admits(chosen(work.parts, names)):
+        if not variety.admits(parts):
             continue
         question = with_parts(Question(coded, work), names)
-        if _teaches(question, trap):
-            variety.record(question.parts)
+        if _teaches(question, request):
+            variety.record(parts)
             taken.add(problem)
             fruitless = 0
             yield question
@@ -101,37 +143,42 @@ def draw_questions(
             rejected.add(problem)
 
 
-def _trap_changes_an_answer(trap: str, coded: Coded, work: Work) -> bool:
+def _changed_by(trap: str, coded: Coded, work: Work) -> set[str]:
     """A quick look at the trap alone, before every other mistake is worked too."""
-    wanted = coded.family.trap_parts.get(trap)
-    for variant in work.met:
-        if mistake_name(variant) == trap:
-            results = rework(coded, {}, variant).results
-            for part in work.parts:
-                if (
-                    wanted in (None, part.name)
-                    and results.get(part.name, part.answer) != part.answer
-                ):
-                    return True
-    return False
+    runs = [rework(coded, {}, v).results for v in work.met if mistake_name(v) == trap]
+    return {p.name for run in runs for p in work.parts if run.get(p.name, p.answer) != p.answer}
 
 
-def _teaches(question: Question, trap: str | None) -> bool:
+def _trap_parts(request: Request, parts: Sequence[Part]) -> set[str]:
+    """The parts of which the trap must change one."""
+    names, wanted = {part.name for part in parts}, request.family.trap_parts.get(request.trap or "")
+    return {wanted} if wanted and (wanted in names or not request.parts) else names
+
+
+def _teaches(question: Question, request: Request) -> bool:
     core = {mistake_name(variant) for variant in question.work.met} & {*question.family.core}
     if not question.is_fair or core - question.changed_by or core & question.trivialised_by:
         return False
-    return trap is None or any(
-        mistake.name == trap and question.family.trap_parts.get(trap, part.name) == part.name
+    return request.trap is None or any(
+        mistake.name == request.trap and part.name in _trap_parts(request, question.parts)
         for part in question.parts
         for mistake in part.mistakes
     )
 
 
+def _trap_is_skipped(trap: str, changed: Sequence[str]) -> InputError:
+    return InputError(
+        f"The trap {trap} changes none of the chosen parts. Choose one of: {', '.join(changed)}."
+    )
+
+
 def _too_few(request: Request, pool: int, count: int) -> InputError:
     what = f"{request.level} {request.family.name} problems"
+    what += f" about {' or '.join(request.topics)}" if request.topics else ""
     what += f" on which {request.trap} matters" if request.trap else ""
     if not pool:
-        return PoolTooSmall(f"There are no {what}. Try another level.")
+        others = "other parts or " if request.parts else "more topics or " if request.topics else ""
+        return PoolTooSmall(f"There are no {what}. Try {others}another level.")
     return PoolTooSmall(f"There are only about {pool:,} {what}, and {count:,} were asked for.")
 
 
@@ -144,7 +191,9 @@ class _Variety:
     _QUESTIONS_PER_REPEAT = 40
     _FAIR_REFUSALS = 2  # A part that turns away more for each question runs out of patience.
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_narrow: bool) -> None:
+        self._is_narrow = is_narrow
+        """An exam's one size, or a few chosen parts, may leave only a handful of answers."""
         self._count = 0
         self._uses: Counter[tuple[str, object]] = Counter()
         self._slack: Counter[str] = Counter()
@@ -159,7 +208,7 @@ class _Variety:
                 return self._refuse(part.name, self._PATIENCE_FOR_A_PART)
         if self._uses["", _whole_key(parts)] > self._slack[""]:
             # Once a large pool is used up, finding its last answers again each round is slow.
-            is_spent = self._slack[""] and self._count > self._LARGE_SET
+            is_spent = self._slack[""] and (self._is_narrow or self._count > self._LARGE_SET)
             return self._refuse(
                 "", self._PATIENCE_ONCE_SPENT if is_spent else self._PATIENCE_FOR_A_KEY
             )

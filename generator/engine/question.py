@@ -120,7 +120,11 @@ class Question(AnyQuestion):
 
     @classmethod
     def from_code(cls, code: str) -> Question:
-        return cls.of(codes.decode(code))
+        from boostdrill.generator.engine.chosen_parts import with_parts
+
+        coded, skipped = codes.decode(code)
+        whole = cls.of(coded)
+        return with_parts(whole, [p.name for at, p in enumerate(whole.parts) if at not in skipped])
 
     @classmethod
     def from_entry(cls, entry: Mapping[str, Any]) -> Question:
@@ -157,7 +161,10 @@ class Question(AnyQuestion):
 
         shares = self.conventions.follow_through, self.conventions.imprecise
         credit = credit or Credit(*map(float, shares))
-        return grade(self.parts, answers, Reworker(self.coded, self.work.met), credit, self.read)
+        return grade(self.parts, answers, self.reworker(), credit, self.read)
+
+    def reworker(self) -> Reworker:
+        return Reworker(self.coded, self.work.met)
 
     def read(self, part: Part, typed: str) -> Reading:
         from boostdrill.generator.words.vocabulary import read_in_words

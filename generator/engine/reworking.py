@@ -36,7 +36,7 @@ class _StepSlipRun(Rework):
         value = super().step(name, value, **mistakes)
         (same := self.noted.setdefault(name, [])).append(value)
         if self._slip and self._slip.place[:2] == (name, len(same)):
-            value = _replaced(value, self._slip.place.path, self._slip.value)
+            value = replaced(value, self._slip.place.path, self._slip.value)
         return value
 
 
@@ -118,7 +118,7 @@ class Reworker:
             return _run(self._coded, Rework(*setting))
         name, occurrence, path, *_ = slip.place
         if not occurrence:
-            field = _replaced(getattr(problem, name), path, slip.value)
+            field = replaced(getattr(problem, name), path, slip.value)
             problem = problem._replace(**{name: field})
         work = _StepSlipRun(*setting, slip=slip) if occurrence else _MiscopiedRun(*setting)
         with suppress(Exception):  # No family promises to cope with a number that we made up.
@@ -137,12 +137,12 @@ class Reworker:
         found = [
             Place(name, k, path, number, unit)
             for name, k, value in [*steps, *data]
-            for path, number, unit in _numbers(value, rows if k else 1)
+            for path, number, unit in numbers_in(value, rows if k else 1)
         ]
         return found[:_MOST_PLACES]
 
 
-def _numbers(value: Any, rows: int) -> Iterator[tuple[tuple[int | str, ...], Q | bool, Q]]:
+def numbers_in(value: Any, rows: int) -> Iterator[tuple[tuple[int | str, ...], Q | bool, Q]]:
     """Each number's path, value and unit. A lone number of the working is often a mean of rows."""
     if isinstance(value, list) and value and isinstance(value[0], bool):
         yield from (((i,), entry, ONE) for i, entry in enumerate(value))
@@ -154,12 +154,12 @@ def _numbers(value: Any, rows: int) -> Iterator[tuple[tuple[int | str, ...], Q |
         yield from (((i,), entry, unit) for i, entry in enumerate(value))
     elif isinstance(value, dict | list | tuple) and not hasattr(value, "_fields"):
         for at, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from (((at, *path), *rest) for path, *rest in _numbers(item, 1))  # type: ignore[misc]
+            yield from (((at, *path), *rest) for path, *rest in numbers_in(item, 1))  # type: ignore[misc]
 
 
-def _replaced(whole: Any, path: tuple[int | str, ...], number: Q | bool) -> Any:
+def replaced(whole: Any, path: tuple[int | str, ...], number: Q | bool) -> Any:
     if not path:
         return number
     items: Any = dict(whole) if isinstance(whole, dict) else list(whole)
-    items[path[0]] = _replaced(items[path[0]], path[1:], number)
+    items[path[0]] = replaced(items[path[0]], path[1:], number)
     return type(whole)(items)

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.answer_keys.parts import Kind, Part, Slip, Value, entries
+from boostdrill.answer_keys.parts import LETTERS, Kind, Part, Slip, Value, entries
 from boostdrill.answer_keys.policy import Verdict
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
 from boostdrill.generator import notation
@@ -168,6 +168,8 @@ class Wording(Words):
         self._fixed = _fixed_texts(self._source, work.conventions, work.level, names)
         self._public: dict[str, Any] = {
             "names": names,
+            "skipped": (),
+            "heading": self._heading,
             **problem._asdict(),
             **work.givens,
             "conventions": work.conventions,
@@ -231,6 +233,12 @@ class Wording(Words):
             for plot in (make(self.problem, steps) if make else ())
             if plot.in_question == in_question
         ]
+
+    def _heading(self, *names: str) -> str:
+        """The bold letters of these parts, for a solution; nothing for a part that is not there."""
+        lettered = zip(LETTERS, self._work.parts, strict=False)
+        letters = ", ".join([f"({letter})" for letter, part in lettered if part.name in names])
+        return f"**{letters}**" if letters else ""
 
     def _labels(self, plot: str) -> dict[str, str]:
         lines = [line.partition(":") for line in self._say(f"labels_{plot}").splitlines()]

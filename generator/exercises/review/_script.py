@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 from boostdrill.generator.conventions import Conventions
-from boostdrill.generator.dice import Dice
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Q, Vec
 
 T = TypeVar("T")
 

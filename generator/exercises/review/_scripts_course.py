@@ -1,7 +1,5 @@
 """Scripts on stumps, smoothers, AdaBoost and losses other than the squared one."""
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review._script import (
     SHRINKAGE,
     Problem,
@@ -11,7 +9,7 @@ from boostdrill.generator.exercises.review._script import (
     need,
 )
 from boostdrill.generator.exercises.steps.stumps import other_start
-from boostdrill.generator.learners import Learners
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Q, Vec
 from boostdrill.generator.solver import regression_losses as losses
 from boostdrill.generator.solver.adaboost import odds, weight_factors
 from boostdrill.generator.solver.derivatives import of_logistic_loss, of_squared_loss

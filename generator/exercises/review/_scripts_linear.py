@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review._script import (
     Problem,
     Scenario,
@@ -11,7 +9,7 @@ from boostdrill.generator.exercises.review._script import (
     Script,
     need,
 )
-from boostdrill.generator.learners import Learners, Name
+from boostdrill.generator.family import ONE, ZERO, Dice, Learners, Mat, Name, Q, Vec
 from boostdrill.generator.solver.line_search import clip, line_searches
 from boostdrill.generator.solver.linear import least_squares, solve_system
 from boostdrill.generator.solver.selection import Model

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review._concept_list import CONCEPTS, Concept
 from boostdrill.generator.exercises.review._topics import topics_at
-from boostdrill.generator.family import Family
-from boostdrill.generator.work import Work
+from boostdrill.generator.family import Dice, Work
 
+METHOD = "concepts"
+MISTAKES = tuple(dict.fromkeys(concept.misconception for concept in CONCEPTS))
 _MOST_STATEMENTS = 3
 _LETTERS = "ABCD"
 
@@ -90,14 +90,3 @@ def work(p: Problem, w: Work) -> None:
     w.step("counterexample", counterexample)
     for k, statement in enumerate(asked, 1):
         _ask(w, k, statement)
-
-
-FAMILY = Family(
-    "concepts",
-    Problem,
-    draw,
-    work,
-    parts=("verdict_1", "reason_1", "verdict_2", "reason_2", "verdict_3", "reason_3"),
-    mistakes=tuple(dict.fromkeys(concept.misconception for concept in CONCEPTS)),
-    method="concepts",
-)

@@ -8,15 +8,15 @@ from weakref import WeakKeyDictionary
 
 from boostdrill.answer_keys.policy import passes_for
 from boostdrill.generator.conventions import DEFAULT, Conventions
-from boostdrill.generator.dice import Dice
 from boostdrill.generator.exercises.review import _scripts_course, _scripts_linear
 from boostdrill.generator.exercises.review._script import Problem, ScenarioName, Script, Slip
 from boostdrill.generator.exercises.review._topics import topics_at
-from boostdrill.generator.family import Family
-from boostdrill.generator.work import Unsuitable, Work
+from boostdrill.generator.family import Dice, Unsuitable, Work
 
 Lines: TypeAlias = Sequence[Mapping[str, Any]]
 
+METHOD = "spot-the-error"
+MISTAKES = (*get_args(Slip), "carried-error")
 SCENARIOS = _scripts_linear.SCENARIOS | _scripts_course.SCENARIOS
 LINES = {"easy": 4, "standard": 5, "hard": 6}
 _LARGEST_DENOMINATOR = {"easy": 12, "standard": 48, "hard": 120}
@@ -124,14 +124,3 @@ def work(p: Problem, w: Work) -> None:
     # There is no follow-through from another line, which could be "mended" by copying it.
     shared: dict[str, Any] = {p.slip.replace("-", "_"): lambda: printed[at - 1]["value"]}
     w.ask("mended", right[at - 1]["value"], **shared)
-
-
-FAMILY = Family(
-    "spot-the-error",
-    Problem,
-    draw,
-    work,
-    parts=("line", "mended"),
-    mistakes=(*get_args(Slip), "carried-error"),
-    method="spot-the-error",
-)
