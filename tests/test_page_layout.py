@@ -10,10 +10,13 @@ import pikepdf
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from support import FAMILIES, ROOT, pdflatex, program, sample
+from support import FAMILIES, ROOT, every_family, pdflatex, program, sample
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator import formats
+from boostdrill.generator.engine import catalogue
+from boostdrill.generator.engine.drawing import Request, draw_questions
+from boostdrill.generator.engine.effort import part_minutes
 from boostdrill.generator.engine.own_question import read_own_question
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.large_print import narrowed
@@ -121,6 +124,29 @@ def test_no_part_is_alone_on_a_page_or_parted_from_its_box(printed, format_name,
 def test_a_stem_of_any_length_strands_no_part(printed, lines, parts):
     questions = numbered([own_question("Line\n\n" * lines, *[{"ask": "?", "answer": 1}] * parts)])
     assert not stranded(printed("pdf", Sheet(questions)), questions)
+
+
+@with_pages
+def test_short_questions_share_a_page(printed, format_name):
+    questions = sample("line-search", "easy")[:3]
+    pages = list(map(squeezed, printed(format_name, Sheet(questions))))
+    assert any(sum(question.label in page for question in questions) > 1 for page in pages)
+
+
+def test_room_follows_the_work():
+    stumps, line_search = sample("residual-stumps")[0], sample("line-search", "easy")[0]
+    heights = [room.height for room in rooms(Sheet([stumps]), 0)]
+    by_effort = sorted(zip(part_minutes(stumps).values(), heights, strict=True))
+    assert [height for _, height in by_effort] == sorted(heights)
+    assert max(heights) >= 50
+    assert sum(room.height for room in rooms(Sheet([line_search]), 0)) <= 70
+
+
+@every_family
+def test_every_paper_of_an_exam_has_the_same_room(family):
+    request = Request(catalogue.family(family), even=True)
+    sheets = [Sheet([question]) for question in draw_questions(request, "rooms", 6)]
+    assert len({tuple(room.height for room in rooms(sheet, 0)) for sheet in sheets}) == 1
 
 
 def test_an_own_part_has_the_lines_that_it_asks_for():
@@ -243,7 +269,7 @@ def test_large_print_breaks_wide_tables_and_rows_of_formulas():
     assert all(piece.startswith("| Trees |") and "\n| Error |" in piece for piece in pieces)
     assert re.findall(r"\d+00", "".join(pieces)) == re.findall(r"\d+00", WIDE_TABLE)
     long = " + ".join("abcdefg")
-    inner = rf"\left({long} \quad {long}\right)"
+    inner = rf"\left\{{{long} \quad {long}\right."
     assert narrowed(rf"$${long} \qquad {inner}$$") == f"$${long}$$ $${inner}$$"
     assert narrowed(r"$$a \quad b$$") == r"$$a \quad b$$"
 

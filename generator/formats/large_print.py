@@ -9,7 +9,8 @@ from boostdrill.generator.words.source import edited, spans
 
 _LINE_LETTERS, _GAP_LETTERS, _WRAPPING_CELL = 52, 2, 16
 _CELL_END = re.compile(r"(?<!\\)\|")
-_OPENS, _CLOSES = re.compile(r"\{|\\(?:left|begin)\b"), re.compile(r"\}|\\(?:right|end)\b")
+_OPENS = re.compile(r"(?<!\\)\{|\\(?:left|begin)\b")
+_CLOSES = re.compile(r"(?<!\\)\}|\\(?:right|end)\b")
 
 
 def narrowed(markdown: str) -> str:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from boostdrill.generator.engine.question import Question
     from boostdrill.generator.formats import Sheet
 
-_MM_A_MINUTE, _MOST_FOR_EFFORT, _MOST_FOR_LINES = 14, 110, 200
+_MM_A_MINUTE, _LEAST_FOR_A_NUMBER, _MOST_FOR_EFFORT, _MOST_FOR_LINES = 14, 20, 110, 200
 _MOST_FOR_THREE = 175
 """For three parts in a row. If they could not share a page, the first might be alone on one."""
 _WRITTEN_LINE, _LARGE_LINE, _BOX_MARGIN = 8, 12, 3
@@ -72,7 +72,12 @@ def _for_effort(sheet: Sheet, question: Question, is_first: bool) -> list[float]
     from boostdrill.generator.engine.drawing import Request
     from boostdrill.generator.engine.effort import part_minutes
 
-    work = [min(_MM_A_MINUTE * time, _MOST_FOR_EFFORT) for time in part_minutes(question).values()]
+    if all(part.options for part in question.work.parts):  # It takes thought, but no writing.
+        return [0] * len(question.parts)
+    work = [
+        min(max(_MM_A_MINUTE * time, 0 if part.options else _LEAST_FOR_A_NUMBER), _MOST_FOR_EFFORT)
+        for part, time in zip(question.parts, part_minutes(question).values(), strict=True)
+    ]
     while max(sum(work[at : at + 3]) for at in range(len(work))) > _MOST_FOR_THREE:
         work = [min(height, max(work) - 5) for height in work]
     request = Request(question.family, question.level, None, question.conventions)
