@@ -101,7 +101,7 @@ def test_a_trap_shows_in_a_chosen_part_or_is_refused():
         assert "wrong-baseline" in question.entry()["parts"][0]["mistakes"]
     with pytest.raises(InputError, match=r"changes none of the chosen parts.*: risk\."):
         drawn("line-search", 1, trap="risk-scale", parts=("beta",))
-    with pytest.raises(InputError, match="at the easy level: This question has no part 'gap'"):
+    with pytest.raises(InputError, match="The easy level does not ask gap"):
         drawn("best-subset", 1, level="easy", parts=("gap",))
 
 

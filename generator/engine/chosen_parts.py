@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from boostdrill.answer_keys.errors import InputError
+from boostdrill.answer_keys.errors import InputError, unknown
 from boostdrill.answer_keys.parts import Part, Place, Slip, Value
 from boostdrill.answer_keys.rationals import ONE, Mat, Vec
 from boostdrill.generator.engine import codes
@@ -40,9 +40,7 @@ def chosen(parts: Sequence[Part], names: Collection[str]) -> Sequence[Part]:
     known = [part.name for part in parts]
     for name in names:
         if name not in known:
-            raise InputError(
-                f"This question has no part {name[:80]!r}. Its parts are: {', '.join(known)}."
-            )
+            raise unknown("part", name, known)
         if list(names).count(name) > 1:
             raise InputError(f"The part {name} is chosen twice.")
     return [part for part in parts if part.name in names]

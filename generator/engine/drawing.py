@@ -97,13 +97,12 @@ def _draw(
             family.work(problem, work)
         except Unsuitable:
             continue
-        try:
-            parts = chosen(work.parts, names)
-        except InputError as error:
+        if lacking := [name for name in names if all(p.name != name for p in work.parts)]:
             misfits += 1
             if misfits > _MOST_MISFITS and not taken:
-                raise InputError(f"{family.name}, at the {level} level: {error}") from error
+                raise _no_such_part(request, lacking[0], [part.name for part in work.parts])
             continue
+        parts = chosen(work.parts, names)
         if wanted and outline(problem, work.parts) != wanted:
             continue
         chances_to_repeat += len(taken)
@@ -163,6 +162,14 @@ def _teaches(question: Question, request: Request) -> bool:
         mistake.name == request.trap and part.name in _trap_parts(request, question.parts)
         for part in question.parts
         for mistake in part.mistakes
+    )
+
+
+def _no_such_part(request: Request, name: str, asked: Sequence[str]) -> InputError:
+    if name not in request.family.parts:
+        return unknown("part", name, asked)
+    return InputError(
+        f"The {request.level} level does not ask {name}. Its parts are: {', '.join(asked)}."
     )
 
 
