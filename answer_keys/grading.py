@@ -106,5 +106,6 @@ def grade(
             # A guess at the slip never costs a point.
             is_worse = marked.points < marks[name].points
             marks[name] = marks[name]._replace(slip=marked.slip) if is_worse else marked
+    worth = {part.name: part.points for part in parts}
     marks = {name: m._replace(points=tidy(m.points * worth[name])) for name, m in marks.items()}
     return Grade(marks, tidy(sum(worth.values())))
