@@ -28,6 +28,7 @@ names: $(UV)
 
 gallery: $(UV)
 	$(RUN) python docs/make_gallery.py
+	$(RUN) python docs/make_minutes.py
 
 $(UV):
 	$(PYTHON) -m venv .tools/uv

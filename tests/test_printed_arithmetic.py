@@ -205,7 +205,7 @@ def test_the_listed_mistake_of_half_the_bandwidth_has_that_value():
     listed = 0
     for question in generate("kernel-smoother", 30, seed=1, level="easy"):
         page = question_markdown(question, solutions=True)
-        for value in re.findall(r"- \$(.*)\$ in \(a\), `half-bandwidth`", page):
+        for value in re.findall(r"- \$(.*)\$ in \(a\).*`half-bandwidth`", page):
             assert kernel_weights(question, 1 / 2) == pytest.approx(evaluate(value))
             listed += 1
     assert listed >= 3
