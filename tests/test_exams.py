@@ -436,6 +436,6 @@ def test_a_filled_entry_sheet_is_marked(who):
 def test_the_example():
     example = ROOT / "examples"
     Path("plan.toml").write_bytes((example / "midterm.toml").read_bytes())
-    quick()
+    assert not re.search("exceeds|may ask", quick())
     assert len(key()["questions"]) == 3 * 6
     assert len(read_roster(example / "roster.csv").students) == 20

@@ -69,7 +69,9 @@ def on_papers(plan: Plan, papers: Sequence[Paper], avoided: Avoided) -> Iterator
                 f"Question {number} has {distinct:,} different problem{'s' * (distinct > 1)} "
                 f"for {len(entries):,} {noun}, so some {noun} share one."
             )
-        if slot.given and len({(len(e["parts"]), _size(e["problem"])) for e in entries}) > 1:
+        # The built-in families draw problems of equal effort.
+        unsure = [e for e in entries if slot.given or e["family"] in catalogue.own_families]
+        if len({(len(entry["parts"]), _size(entry["problem"])) for entry in unsure}) > 1:
             yield (
                 f"Question {number} is larger on some papers than on others. "
                 "With same = true it would be equal for all."
