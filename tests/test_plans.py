@@ -139,7 +139,7 @@ def test_topics_that_were_not_taught_are_pointed_out_or_kept_out(family):
         ("minutes = 60", '[conventions]\nrisk = "mse"', "line 3: risk must be one of"),
         ("minutes = 60", 'topics = ["tree"]', "line 2: Unknown topic 'tree'. Did you mean 'trees'"),
         ('"adaboost"', '"adabost"', "line 4, question 1: Unknown family"),
-        ('"weights_1"]', '"weight_1"]', "line 5, question 1: adaboost: Unknown part 'weight_1'"),
+        ('"weights_1"]', '"weight_1"]', "line 5, question 1: Unknown part 'weight_1'"),
         ("alpha_1 = 2", "error_1 = 2", "line 6, question 1: Unknown part under points"),
         ("alpha_1 = 2", "alpha_1 = -2", "line 6, question 1: points must be"),
         ('["omp", "line-search"]', "[]", "line 8, question 2: family must be a name or a list"),
@@ -297,7 +297,7 @@ def test_a_make_up_shares_no_problem_and_no_statement_even_for_a_late_paper():
 
 def test_a_make_up_says_what_it_cannot_avoid():
     plan(PLAN + '[[question]]\nfamily = "concepts"\ntopics = ["trees"]')
-    exam(copies=9)
+    exam("--seed", 1, copies=24)
     said = exam("--avoid", "out/key.json", out="second")
     assert "Question 3 is your own" in said and "Question 4 repeats a statement" in said
     assert "needs its own folder" in exam("--avoid", "out/key.json", status=2)

@@ -25,7 +25,7 @@ def blank_answers(questions: Iterable[AnyQuestion]) -> str:
     if not all(question.code for question in listed):
         raise InputError(
             "An answers file needs a code for each question. A question has none if it is your own, "
-            "has chosen parts, or is too large for a code."
+            "or is too large for a code."
         )
     return render("layouts/answers.txt.j2", {"questions": listed, "to_plain": to_plain})
 

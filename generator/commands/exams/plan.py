@@ -240,7 +240,7 @@ def _with_efforts(slot: Slot, question: Settings, conventions: Conventions) -> S
         request = slot.request(family, conventions)
         with question.at("trap" if slot.trap else "topics" if slot.topics else "level"):
             sample = effort.typical(request._replace(parts=()))
-        with question.at("parts"), at(family):
+        with question.at("parts"):
             samples.append(effort.typical(request) if slot.parts else sample)
     drawn = [sample for sample in samples if isinstance(sample, Question)]
     return slot._replace(
