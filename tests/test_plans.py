@@ -297,7 +297,7 @@ def test_a_make_up_shares_no_problem_and_no_statement_even_for_a_late_paper():
 
 def test_a_make_up_says_what_it_cannot_avoid():
     plan(PLAN + '[[question]]\nfamily = "concepts"\ntopics = ["trees"]')
-    exam("--seed", 1, copies=24)
+    exam("--seed", 1, copies=16)
     said = exam("--avoid", "out/key.json", out="second")
     assert "Question 3 is your own" in said and "Question 4 repeats a statement" in said
     assert "needs its own folder" in exam("--avoid", "out/key.json", status=2)
