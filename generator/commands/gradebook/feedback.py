@@ -37,7 +37,7 @@ def feedback_page(result: Result, title: str, has_figures: bool, questions: Ques
         }
         sections.append(section | _question(questions(parts[0].entry), parts, has_figures))
     values = {"title": title, "result": result, "sections": sections, "points": points_text}
-    return render("gradebook/feedback.html.j2", values)
+    return render("gradebook/student.html.j2", values)
 
 
 def _question(question: AnyQuestion, parts: Sequence[Marked], has_figures: bool) -> dict[str, Any]:

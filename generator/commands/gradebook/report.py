@@ -63,4 +63,4 @@ def class_report(
             (part.entry["label"], part.part): part for result in present for part in result.parts
         },
     }
-    return render("gradebook/report.html.j2", values).encode()
+    return render("gradebook/class.html.j2", values).encode()
