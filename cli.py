@@ -313,8 +313,8 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
 @click.argument("files", nargs=-1, required=True, type=_PATH, metavar="KEY.json... RESPONSES...")
 @_folder
 @click.option(
-    "--attempt", type=_choice(["best", "first", "last"]), default="best", show_default=True,
-    help="Which of a student's attempts counts.",
+    "--attempt", type=_choice(["best", "first", "last"]),
+    help="Which of a student's attempts counts.  [default: best]",
 )  # fmt: skip
 @click.option("--overrides", type=_PATH, help="Marks set by hand.  [default: DIR/overrides.csv]")
 @click.option(

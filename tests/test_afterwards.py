@@ -1,6 +1,7 @@
 """Changing a class's marks afterwards, and the parts that are marked by hand."""
 
 import csv
+import json
 import random
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from support import STEP, own, run
 from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.generator.engine.own_question import read_own_question
 from boostdrill.generator.engine.question import Question
+from boostdrill.generator.words.templating import use_templates
 
 BAGGING = {
     "title": "Bagging",
@@ -137,6 +139,27 @@ def test_a_rerun_keeps_the_options_until_they_are_replaced():
     assert totals() == ["10/10", "5/10", "/10"]
     Path("out/options.json").write_text('{"drop": 2}')
     assert "options.json is damaged" in mark(CLASS)
+
+
+def test_a_rerun_counts_the_same_attempt():
+    rows = [*script("ana"), *script("ana", {"2.why": "1"})]
+    mark(rows, "--attempt", "last")
+    assert "Kept from the last run: --attempt last" in mark(rows)
+    assert totals()[0] == "8/10"
+    mark(rows, "--attempt", "best")
+    assert totals()[0] == "10/10"
+
+
+def test_feedback_without_the_templates_of_the_papers_is_pointed_out():
+    assert "--templates" not in mark(CLASS)
+    key = json.loads(Path("midterm.json").read_text()) | {"style": {"templates": "house"}}
+    Path("midterm.json").write_text(json.dumps(key))
+    assert "printed with the templates in house" in mark(CLASS)
+    Path("house").mkdir()
+    try:
+        assert "--templates" not in mark(CLASS, "--templates", "house")
+    finally:
+        use_templates(None)
 
 
 def test_another_exam_in_the_same_folder_keeps_no_options():

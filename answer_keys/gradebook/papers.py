@@ -112,6 +112,9 @@ class Key:
         self.grade_item = " ".join([self.title, *labels[:1]])
         self.first_labels = [*firsts.values()]
         """They tell these keys from others, wherever the files are."""
+        folders = {key.get("style", {}).get("templates") for key in keys.values()}
+        self.templates = sorted(filter(None, folders))
+        """The names of the folders that the questions were worded from."""
 
     def _add(self, entry: Entry, path: Path) -> None:
         label = entry["label"].upper()

@@ -30,6 +30,7 @@ from boostdrill.generator.commands.gradebook.questions import Questions
 from boostdrill.generator.commands.gradebook.report import class_report
 from boostdrill.generator.conventions import conventions_from
 from boostdrill.generator.engine.workers import parallel_map
+from boostdrill.generator.words.templating import style_in_use
 
 _SHARES = {"imprecise": "An imprecise answer", "follow_through": "A follow-through answer"}
 _BATCH = 10  # Students who share a paper share the work of building it.
@@ -65,7 +66,6 @@ def write_gradebook(
     inputs: Sequence[Path],
     output: Path,
     *,
-    attempt: str,
     id_column: str | None,
     encoding: str | None,
     force: bool,
@@ -94,7 +94,7 @@ def write_gradebook(
         dropped.append(target)
         changes.append(f"Dropped from the totals and their maximum: {words}.")
     changes += [f"{_SHARES[name]} earns {share} of its points." for name, share in shares.items()]
-    rules = Rules(attempt, dropped, overrides.get(EVERYONE, ()))
+    rules = Rules(options.get("attempt", "best"), dropped, overrides.get(EVERYONE, ()))
     marking = _mark_class(key, responses, overrides, rules, shares)
     done = list(progress(marking, len(responses.attempts)))
     results, present = [each.result for each in done], [each for each in done if each.page]
@@ -136,6 +136,7 @@ def write_gradebook(
     scale = "percentages, for a grade item out of 100. --out-of N sets another maximum"
     return [
         *responses.messages,
+        *_about_templates(key),
         *([_about_kept(kept, output)] if kept else []),
         *changes,
         *_summary(results, remarks),
@@ -177,6 +178,14 @@ def _about_kept(kept: Mapping[str, Any], output: Path) -> str:
         for one in (value if isinstance(value, list) else [value])
     )
     return f"Kept from the last run: {typed}. To start afresh, delete {output / folder.OPTIONS}."
+
+
+def _about_templates(key: Key) -> Iterator[str]:
+    if key.templates and not style_in_use().templates:
+        yield (
+            f"The questions were printed with the templates in {' and '.join(key.templates)}, but "
+            "the feedback has the standard words. Add --templates with that folder, and --force."
+        )
 
 
 def _mark_class(

@@ -24,7 +24,7 @@ _ZIP = re.compile(r"moodle-feedback(-\d+)?\.zip")
 _LARGEST_ZIP = 2_000_000  # What many Moodle sites take.
 _KINDS = {
     "keys": list, "drop": list, "imprecise": str, "follow_through": str, "out_of": (int, float),
-    "overrides": str,
+    "overrides": str, "attempt": str,
 }  # fmt: skip
 
 
