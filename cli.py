@@ -173,6 +173,10 @@ def list_families(as_json: bool) -> None:
 @_seed
 @click.option("--level", type=_choice(LEVELS), help="[default: standard]")
 @click.option("--trap", metavar="MISTAKE", help="Only problems on which this mistake matters.")
+@click.option(
+    "--topic", "topics", multiple=True, metavar="TOPIC",
+    help="Keep concepts and spot-the-error to this topic. Repeat it for more.",
+)  # fmt: skip
 @click.option("--from", "source", type=_PATH, metavar="PROBLEM_FILE", help="Ask your own problems.")
 @click.option("--format", "format_name", type=_choice(FORMATS), help="[default: by the extension]")
 @click.option(

@@ -14,7 +14,10 @@ from support import FAMILIES, program, run, sample
 
 from boostdrill.answer_keys.files.keys import key_bytes
 from boostdrill.generator.commands.gradebook import folder
+from boostdrill.generator.commands.gradebook.questions import practice_command
 from boostdrill.generator.commands.gradebook.small_screens import typeset
+from boostdrill.generator.conventions import DEFAULT
+from boostdrill.generator.engine import sets
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.words.markup import to_html
 
@@ -223,3 +226,16 @@ def test_nothing_is_cut_off_on_a_narrow_phone():
 def test_an_own_formula_keeps_its_signs_too(tex):
     signs, wanted = (text_of(convert(f"$${tex}$$")).split() for convert in (typeset, to_html))
     assert "".join(signs) == "".join(wanted)
+
+
+@pytest.mark.parametrize("level", ["easy", "standard", "hard"])
+@pytest.mark.parametrize("family", ["concepts", "spot-the-error"])
+def test_practice_keeps_to_the_topics_of_a_review_question(family, level):
+    taught = ("trees", "classification")
+    for question in sets.drawn([family], 2, "s", level, None, DEFAULT, taught):
+        mistake = next(m.name for part in question.parts for m in part.mistakes)
+        command = practice_command(question, mistake).split()[1:]
+        (entry,) = json.loads(run(*command, "--seed", 1, "--format", "json").stdout)["questions"]
+        topics = re.findall(r"--topic (\w+)", practice_command(Question.from_entry(entry), None))
+        assert topics
+        assert set(topics) <= set(taught)

@@ -27,25 +27,27 @@ class Selection(NamedTuple):
     variants: int | None
     level: str | None
     trap: str | None
+    topics: tuple[str, ...]
     source: Path | None
     plan: Path | None
 
     def select(self, seed: str, settings: Mapping[str, str | None]) -> Selected:
-        families, variants, level, trap, source, plan = self
+        families, variants, level, trap, topics, source, plan = self
         conventions, level, count = conventions_from(settings), level or "standard", variants or 1
         if plan:
-            if families or self.level or trap or source:
+            if families or self.level or trap or topics or source:
                 raise InputError(
-                    "A plan names its own families, levels, traps and problem files. "
+                    "A plan names its own families, levels, traps, topics and problem files. "
                     "Put them in the plan, or leave out --plan."
                 )
             return _planned(plan, count, seed, settings)
         if source is None:
             size = count * len(sets.families_for(families, trap))
-            return Selected(size, sets.drawn(families, count, seed, level, trap, conventions))
-        if trap or count > 1:
+            drawn = sets.drawn(families, count, seed, level, trap, conventions, topics)
+            return Selected(size, drawn)
+        if trap or topics or count > 1:
             raise InputError(
-                "--from asks each problem of the file once, so -n and --trap do not apply."
+                "--from asks each problem of the file once, so -n, --trap and --topic do not apply."
             )
         given = list(sets.own_questions(families, source, level, conventions))
         return Selected(len(given), given)

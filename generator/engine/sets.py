@@ -53,6 +53,7 @@ def drawn(
     level: str,
     trap: str | None,
     conventions: Conventions,
+    topics: tuple[str, ...] = (),
 ) -> Iterator[Question]:
     """`count` variants of each family."""
     if level not in LEVELS:
@@ -60,7 +61,8 @@ def drawn(
     families = families_for(names, trap)
     check_size(count * len(families))
     for family in families:
-        yield from draw_questions(Request(family, level, trap, conventions), seed, count)
+        request = Request(family, level, trap, conventions, topics=topics)
+        yield from draw_questions(request, seed, count)
 
 
 def own_questions(

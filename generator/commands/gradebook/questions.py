@@ -11,6 +11,7 @@ from boostdrill.answer_keys.grading import Grade
 from boostdrill.answer_keys.marking import Credit
 from boostdrill.generator.engine.catalogue import own_families
 from boostdrill.generator.engine.question import AnyQuestion, Question, question_from_entry
+from boostdrill.generator.exercises.review._concept_list import CONCEPTS
 
 
 class Questions:
@@ -46,4 +47,16 @@ def practice_command(question: AnyQuestion, mistake: str | None) -> str:
     settings |= {"level": question.level} if question.level != "standard" else {}
     settings |= question.conventions.changed()
     options = "".join(f" --{name.replace('_', '-')} {value}" for name, value in settings.items())
+    options += "".join(f" --topic {topic}" for topic in _reviewed(question))
     return f"boostdrill generate {question.family.name}{options}{plugin_option(question)}"
+
+
+def _reviewed(question: Question) -> list[str]:
+    """The topics that a review question asks about. Others may not have been taught."""
+    if question.family.name == "concepts":
+        return sorted({CONCEPTS[(n - 1) // 2].topic for n in question.problem.statements})
+    if question.family.name == "spot-the-error":
+        from boostdrill.generator.exercises.review.spot_the_error import SCENARIOS
+
+        return [SCENARIOS[question.problem.scenario].topic]
+    return []
