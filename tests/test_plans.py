@@ -80,6 +80,15 @@ def worth(entry):
     return {part["name"]: part["points"] for part in entry["parts"]}
 
 
+@pytest.mark.parametrize(("same", "is_told"), [(3, False), (4, True)])
+def test_a_chosen_part_that_can_be_guessed_is_named(same, is_told):
+    sums = [1] * same + list(range(2, 14 - same))
+    problems = [{"y": [k, s - k], "learners": {"h": [1, 1]}} for k, s in enumerate(sums, 20)]
+    Path("own.json").write_text(json.dumps(problems))
+    plan('[[question]]\nfamily = "line-search"\nfrom = "own.json"\nparts = ["beta"]')
+    assert (f"beta has the same answer on {same} of 12 papers" in exam(copies=12)) == is_told
+
+
 def test_parts_points_and_a_list_of_families():
     exam(copies=6)
     assert all(worth(entry) == {"alpha_1": 2, "weights_1": 3} for entry in entries(1))

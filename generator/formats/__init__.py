@@ -26,6 +26,8 @@ class Format(NamedTuple):
     """Figures are inside its file, and not in a folder beside it."""
     is_printable: bool = False
     """Its papers are finished pages, which can be joined into one file for the printer."""
+    needs_tex: bool = False
+    """Its files are compiled by the user, whose TeX may lack a name's letters."""
     most_questions: int | None = None
     longest_title: int | None = None
 
@@ -40,7 +42,7 @@ FORMATS = {
     record.name: record
     for record in (
         Format("markdown", ".md", "sheet"),
-        Format("latex", ".tex", "sheet"),
+        Format("latex", ".tex", "sheet", needs_tex=True),
         Format(
             "pdf", ".pdf", "sheet",
             needs_file=True, holds_figures=True, is_printable=True, most_questions=1_000,

@@ -175,7 +175,7 @@ def _write(
     if kept:
         messages.append(f"The key that was there is kept as {kept}.")
     if sheet and sheet[0].stem != "responses":
-        action = "Copy its rows to the end of responses.xlsx." if stored else "Use that one."
+        action = "Give gradebook both files." if stored else "Use that one."
         messages.append(
             f"responses.xlsx may hold answers, so the new rows are in {sheet[0].name}. {action}"
         )

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from boostdrill.generator.commands.exams.avoiding import Avoided
-from boostdrill.generator.commands.exams.papers import Paper, problem_of
+from boostdrill.generator.commands.exams.papers import Entry, Paper, problem_of
 from boostdrill.generator.commands.exams.plan import Plan, is_review
 from boostdrill.generator.engine import catalogue
 from boostdrill.generator.exercises.review._topics import topics_at
 
 _UNEQUAL_MINUTES = 1.5
+_MOST_GUESSED = 1 / 4
+_FEWEST_TO_JUDGE_A_GUESS = 12  # Among fewer papers, chance alone repeats an answer.
 
 
 def on_time(plan: Plan) -> Iterator[str]:
@@ -55,6 +58,24 @@ def _size(data: object) -> int:
     return sum(map(_size, data)) if isinstance(data, list) else 1
 
 
+def _on_guessing(number: int, entries: Sequence[Entry]) -> Iterator[str]:
+    """A choice is left out, as its options already say how often a guess is right."""
+    answers = Counter(
+        (part["name"], part["answer"])
+        for entry in entries
+        for part in entry["parts"]
+        if not part.get("options")
+    )
+    commonest = {name: count for (name, _), count in reversed(answers.most_common())}
+    for name, count in sorted(commonest.items()):
+        if count > _MOST_GUESSED * len(entries):
+            yield (
+                f"Question {number}'s part {name} has the same answer on {count:,} of "
+                f"{len(entries):,} papers, so a guess is often right. "
+                "Give it few points, or try another part or level."
+            )
+
+
 def on_papers(plan: Plan, papers: Sequence[Paper], avoided: Avoided) -> Iterator[str]:
     distinct_papers = {paper.version or paper.id: paper for paper in papers}.values()
     noun = "versions" if papers[0].version else "papers"
@@ -69,6 +90,8 @@ def on_papers(plan: Plan, papers: Sequence[Paper], avoided: Avoided) -> Iterator
                 f"Question {number} has {distinct:,} different problem{'s' * (distinct > 1)} "
                 f"for {len(entries):,} {noun}, so some {noun} share one."
             )
+        if slot.parts and not slot.same and len(entries) >= _FEWEST_TO_JUDGE_A_GUESS:
+            yield from _on_guessing(number, entries)
         # The built-in families draw problems of equal effort.
         unsure = [e for e in entries if slot.given or e["family"] in catalogue.own_families]
         if len({(len(entry["parts"]), _size(entry["problem"])) for entry in unsure}) > 1:

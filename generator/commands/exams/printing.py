@@ -115,7 +115,7 @@ def _files(job: PrintJob, paper: Paper) -> dict[Path, bytes]:
 
 
 def font_advice(job: PrintJob, papers: Sequence[Paper]) -> list[str]:
-    if job.format_name == "latex":
+    if formats.FORMATS[job.format_name].needs_tex:
         ids = [p.id for p in papers if p.student and beyond_pdflatex(p.student.name)]
         advice = "need xelatex or lualatex, and a font that has the name's letters in \\setmainfont"
         return [f"The papers of {some(ids)} {advice}."] if ids else []
