@@ -89,6 +89,25 @@ def test_a_chosen_part_that_can_be_guessed_is_named(same, is_told):
     assert (f"beta has the same answer on {same} of 12 papers" in exam(copies=12)) == is_told
 
 
+def test_a_table_of_answers_to_a_bank_is_marked_by_the_plans_questions():
+    plan(
+        '[[question]]\nfamily = ["line-search", "greedy-choice"]\npoints = 6\n'
+        '[[question]]\nfamily = "line-search"\nparts = ["beta"]\n'
+    )
+    generate("-n", 2, "--seed", 1, "--format", "moodle", "-o", "bank.xml")
+    drawn = load_key(Path("bank.key.json"))["questions"]
+    rows = [
+        f"s{index % 2},{entry['label']},{part['name']},{part['answer']}"
+        for index, entry in enumerate(reversed(drawn))
+        for part in entry["parts"]
+    ]
+    Path("answers.csv").write_text("\n".join(["student,label,part,answer", *rows]))
+    for options, total in (((), "7"), (("--drop", 2), "6")):
+        run("gradebook", "bank.key.json", "answers.csv", "-o", "marks", "--force", *options)
+        marks = Path("marks/marks.csv").read_text().splitlines()[1:]
+        assert [row.split(",")[1:3] for row in marks] == [[total, total]] * 2
+
+
 def test_parts_points_and_a_list_of_families():
     exam(copies=6)
     assert all(worth(entry) == {"alpha_1": 2, "weights_1": 3} for entry in entries(1))

@@ -97,7 +97,9 @@ class _Answers:
         self._unmarked: dict[str, list[Remark]] = defaultdict(list)
         self._unowned: dict[str, dict[str, Remark]] = defaultdict(dict)
         """Answers of no known student, by label ("" if that is unknown too) and part."""
-        self._bank_numbers: dict[tuple[str, int], str] = {}
+        planned = (e for e in key.entries.values() if is_in_bank(e) and "number" in e)
+        groups = dict.fromkeys(map(self._group, planned))
+        self._bank_numbers = {(group, 0): str(n) for n, group in enumerate(groups, 1)}
         self._bank_paper: dict[str, Answered] = {}
 
     def add(self, table: Table, row: Row, is_cut: bool) -> None:
@@ -185,13 +187,17 @@ class _Answers:
                     self._leave(Remark("", student, number, label, part, *cell), cause)
         return [papers[exam] for exam in ("", *key.exams.values()) if exam in papers]
 
+    def _group(self, entry: Entry) -> str:
+        """What a quiz draws one variant from: a question of a plan, or else a family."""
+        return f"{self._key.path(entry)} {entry['number']}" if "number" in entry else subject(entry)
+
     def _number(self, entry: Entry, earlier: dict[str, str]) -> str:
-        """A bank has no order, so its questions are numbered as the class meets each family."""
+        """Without a plan a bank has no order, so it is numbered as the class meets each family."""
         if not is_in_bank(entry):
             return self._key.number(entry)
-        repeat = sum(subject(self._key.entries[x]) == subject(entry) for x in earlier.values())
-        numbers = self._bank_numbers
-        number = numbers.setdefault((subject(entry), repeat), str(len(numbers) + 1))
+        group, numbers = self._group(entry), self._bank_numbers
+        repeat = sum(self._group(self._key.entries[x]) == group for x in earlier.values())
+        number = numbers.setdefault((group, repeat), str(len(numbers) + 1))
         self._bank_paper.setdefault(number, Answered(entry, {}))
         return number
 
