@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from boostdrill.generator.words.markup import HtmlWriter, mathml
 
@@ -12,8 +12,10 @@ _SHORT_FORMULA = 22  # Characters of TeX.
 _LONG_RUN, _LONG_BLOCK = 14, 40  # Printed characters.
 _ROOM, _CHARACTER, _PADDING = 296, 8.3, 12  # Pixels, in a table on a screen 320 wide.
 _BREAKS = {*"=≈+−≤≥,⋅·"}
+_BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
-_TAG = re.compile(r"<(/?)[^>]*?(/?)>")
+# An element with no other inside, or else a closing or an opening tag with any text before it.
+_TOKEN = re.compile(r"(<[^>]*/>|<[^/][^>]*>[^<]*</[^>]*>|[^<]*<(?:(/)|(\w))[^>]*>)")
 _WIDE_SPACE = re.compile(r'<mspace width="[1-9]')
 _ALIGNED = re.compile(
     r"\\begin\{(aligned|gathered)\}((?:(?!\\begin|\\substack).)*)\\end\{\1\}([.,;]?)", re.S
@@ -37,37 +39,55 @@ def _formula(tex: str, display: bool) -> str:
 
 def _in_pieces(tex: str, opening: str) -> str:
     """Browsers never break a formula, but they break a line between two."""
-    pieces, brackets = [""], 0
-    for element in _elements(mathml(tex)[len("<math>") : -len("</math>")]):
-        sign = _MARKUP.sub("", element) if element.startswith(("<mo>", "<mo ")) else ""
-        if 'stretchy="false"' in element:
-            brackets += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
-        is_between = sign in _BREAKS and 'rspace="0"' not in element
-        is_long = brackets <= 0 or len(_MARKUP.sub("", pieces[-1])) > _LONG_RUN
-        if pieces[-1] and is_between and (is_long or sign == ","):
-            pieces[-1] += element if "form=" in element else f'<mo form="infix"{element[3:]}'
-            pieces.append("")
-        else:
-            pieces[-1] += element
-            pieces += [""] if _WIDE_SPACE.match(element) else []
-    return "<wbr>".join(f"{opening}{piece}</math>" for piece in pieces if piece)
+    pieces, piece, run, brackets = [], "", 0, 0
+    elements = _elements(mathml(tex)[len("<math>") : -len("</math>")])
+    for markup, sign, length, opens, ends_piece in elements:
+        brackets += opens
+        if sign and piece and (brackets <= 0 or run > _LONG_RUN or sign == ","):
+            markup = markup if "form=" in markup else f'<mo form="infix"{markup[3:]}'
+            ends_piece = True
+        piece, run = piece + markup, run + length
+        if ends_piece:
+            pieces.append(piece)
+            piece, run = "", 0
+    return "<wbr>".join([f"{opening}{each}</math>" for each in (*pieces, piece) if each])
 
 
-def _elements(markup: str) -> Iterator[str]:
-    """The outermost ones. A long row, as between brackets that grow, gives its own."""
-    depth = start = 0
-    for tag in _TAG.finditer(markup):
-        depth += -1 if tag[1] else not tag[2]
+class _Element(NamedTuple):
+    markup: str
+    sign: str
+    """Its sign, if a line may end after it."""
+    length: int
+    opens: int
+    """1 for an opening bracket, and -1 for a closing one."""
+    is_wide_space: bool
+
+
+def _elements(markup: str) -> list[_Element]:
+    """The outermost ones."""
+    elements: list[_Element] = []
+    depth, element = 0, ""
+    for token, closing, opening in _TOKEN.findall(markup):
+        element += token
+        depth += 1 if opening else -1 if closing else 0
         if not depth:
-            element, start = markup[start : tag.end()], tag.end()
-            is_row = element.startswith("<mrow>") and "<mtable" not in element
-            length = len(_MARKUP.sub("", element))
-            if is_row and length > _LONG_RUN:
-                yield from _elements(element[len("<mrow>") : -len("</mrow>")])
-            elif length > _LONG_BLOCK:  # A fraction or a matrix can only be set smaller.
-                yield f'<mrow class="long">{element}</mrow>'
-            else:
-                yield element
+            elements += _measured(element)
+            element = ""
+    return elements
+
+
+@lru_cache(maxsize=8192)
+def _measured(element: str) -> list[_Element]:
+    """The element alone. A long row, as between brackets that grow, gives its own elements."""
+    text = _MARKUP.sub("", element)
+    if len(text) > _LONG_RUN and element.startswith("<mrow>") and "<mtable" not in element:
+        return _elements(element[len("<mrow>") : -len("</mrow>")])
+    if len(text) > _LONG_BLOCK:  # A fraction or a matrix can only be set smaller.
+        element = f'<mrow class="long">{element}</mrow>'
+    sign = text if element.startswith(("<mo>", "<mo ")) else ""
+    opens = _BRACKETS.get(sign, 0) if 'stretchy="false"' in element else 0
+    sign = sign if sign in _BREAKS and 'rspace="0"' not in element else ""
+    return [_Element(element, sign, len(text), opens, bool(_WIDE_SPACE.match(element)))]
 
 
 @lru_cache(maxsize=8192)
