@@ -132,7 +132,11 @@ def _draw(
             continue
         if not variety.admits(parts):
             continue
-        question = with_parts(Question(coded, work), names)
+        core = {v: rework(coded, {}, v) for v in work.met if mistake_name(v) in family.core}
+        if any(run.trivial for run in core.values()):  # It would leave no follow-through to earn.
+            rejected.add(problem)
+            continue
+        question = with_parts(Question(coded, work, done=core), names)
         if _teaches(question, request):
             variety.record(parts)
             taken.add(problem)
@@ -156,7 +160,7 @@ def _trap_parts(request: Request, parts: Sequence[Part]) -> set[str]:
 
 def _teaches(question: Question, request: Request) -> bool:
     core = {mistake_name(variant) for variant in question.work.met} & {*question.family.core}
-    if not question.is_fair or core - question.changed_by or core & question.trivialised_by:
+    if not question.is_fair or core - question.changed_by:
         return False
     return request.trap is None or any(
         mistake.name == request.trap and part.name in _trap_parts(request, question.parts)

@@ -15,7 +15,7 @@ from boostdrill.generator.engine import catalogue, codes
 from boostdrill.generator.engine.problem_json import check_lengths, from_json, to_json
 from boostdrill.generator.engine.reworking import DEAD_ENDS, Reworker, rework
 from boostdrill.generator.learners import check_names
-from boostdrill.generator.work import Work
+from boostdrill.generator.work import Rework, Work
 
 if TYPE_CHECKING:
     from boostdrill.answer_keys.grading import Grade
@@ -89,7 +89,10 @@ def question_from_entry(entry: Mapping[str, Any]) -> AnyQuestion:
 class Question(AnyQuestion):
     """A worked problem: its key, its named mistakes, and its words in format-neutral Markdown."""
 
-    def __init__(self, coded: codes.Coded, work: Work, label: str = "") -> None:
+    def __init__(
+        self, coded: codes.Coded, work: Work, label: str = "", done: Mapping[str, Rework] = {}
+    ) -> None:
+        """`done` has the runs of the mistakes that the caller has worked already."""
         self.coded = coded
         self.family, self.level, self.conventions, self.problem = coded
         self.label = label
@@ -98,9 +101,7 @@ class Question(AnyQuestion):
         """The mistakes that change some answer."""
         self.is_fair = True
         """False if some mistake's answer differs from the key and could still pass for it."""
-        runs = {variant: rework(coded, {}, variant) for variant in work.met}
-        self.trivialised_by = {mistake_name(v) for v, run in runs.items() if run.trivial}
-        """The mistakes after which some part is too easy to earn follow-through."""
+        runs = {variant: done.get(variant) or rework(coded, {}, variant) for variant in work.met}
         outcomes = {variant: run.results for variant, run in runs.items()}
         self.parts = tuple([self._with_mistakes(part, outcomes) for part in work.parts])
 

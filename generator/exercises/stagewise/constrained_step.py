@@ -1,10 +1,11 @@
 """A greedy step whose bounds change the winner, beside a learner that may be zero."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from boostdrill.generator.exercises.steps import squared_loss as shared
 from boostdrill.generator.family import ZERO, Dice, Learners, Q, Vec, Work
-from boostdrill.generator.solver.line_search import Bounds, best_step
+from boostdrill.generator.solver.line_search import Bounds, best_step, clip
 
 CORE = ("ignored-bounds", "clipped-after-ranking")
 METHOD = "stagewise"
@@ -46,6 +47,9 @@ def work(p: Problem, w: Work) -> None:
     w.need((low or 0) <= 0 <= (high or 0), "The bounds must permit a step of 0.")
     r = shared.current_residual(w, p.y, p.start)
     free = w.step("free", shared.search_each(w, r, p.learners))
+    *_, runner_up, best = sorted(free.values(), key=attrgetter("drop"))
+    # Most draws fail here: the bounds can change the winner only if they stop its step.
+    w.require(runner_up.drop < best.drop and clip(best.beta, p.bounds) != best.beta)
     bounded = {h: best_step(step.c, step.s, p.bounds) for h, step in free.items()}
     steps = w.step("steps", bounded, ignored_bounds=lambda: free)
     w.need(any(step.drop for step in steps.values()), "No permitted step lowers the risk.")
@@ -57,8 +61,7 @@ def work(p: Problem, w: Work) -> None:
             h: step.drop for h, step in steps.items() if step.c and step.beta == free[h].beta
         },
     )
-    *_, runner_up, most = sorted([step.drop for step in free.values()])
-    w.require(runner_up < most and free[learner].drop < most)
+    w.require(free[learner].drop < best.drop)
     beta = w.ask("beta", steps[learner].beta)
     w.trivial_if(beta == 0)
     left = w.step("left", r - p.learners[learner] * beta)
