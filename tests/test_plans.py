@@ -358,3 +358,11 @@ def test_standard_output_never_writes_an_image_file(name, status):
     result = generate("--format", name, status=status)
     assert ("add -o FILE" in result.stderr) == bool(status)
     assert {path.name for path in Path().iterdir()} == {"plan.toml", "plot.png"}
+
+
+def test_names_that_no_file_can_have_and_missing_names(monkeypatch):
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    Path("roster.csv").write_text("id,name\n1,Zoë Li\n2,\n", "utf-8")
+    exam("--roster", "roster.csv")
+    assert "\n**Zoë Li** 1\n" in Path("out/papers/1_Zo_Li.md").read_text("utf-8")
+    assert "\n2\n" in Path("out/papers/2.md").read_text("utf-8")

@@ -6,6 +6,7 @@ import glob
 import os
 import re
 import shutil
+import sys
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -30,9 +31,10 @@ _WINDOWS_DEVICES = [
 
 def safe_names(texts: Iterable[str]) -> Iterator[str]:
     """A file name for each text that is safe on every system, and distinct even where case is not."""
-    taken = set(_WINDOWS_DEVICES)
+    taken, encoding = set(_WINDOWS_DEVICES), sys.getfilesystemencoding()
     for text in texts:
-        plain = re.sub(r"[^\w@.-]+", "_", unicodedata.normalize("NFC", text))
+        writable = unicodedata.normalize("NFC", text).encode(encoding, "replace").decode(encoding)
+        plain = re.sub(r"[^\w@.-]+", "_", writable)
         stem = plain[:_LONGEST_STEM].strip("._-")
         names = chain([stem or "_"], (f"{number}_{stem}" for number in count(2)))
         name = next(
