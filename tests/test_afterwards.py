@@ -339,3 +339,12 @@ def test_a_quiz_that_lacks_some_items_or_has_others():
     assert grades() == [""]
     moodle(*slots, overrides="a@b.org,1,why,3", options=["--drop", "1.a", "--drop", 2])
     assert grades() == ["100"]
+
+
+def test_an_unmarked_part_of_the_other_exam_is_listed_as_an_override_names_it():
+    exam("makeup", "ana")
+    rows = [*script("ana"), *script("ana", {"1.beta": "3/2"}, "makeup")]
+    mark(rows, "makeup.json")
+    assert [row["question"] for row in table("review") if row["part"] == "why"] == ["makeup:2"]
+    mark(rows, "makeup.json", overrides=["ana,makeup:2,why,0,"])
+    assert totals()[0] == "10/10"

@@ -175,7 +175,9 @@ def counting(tried: Sequence[Result], counts: str) -> Result:
         if attempt.exam == best.attempt.exam:
             unmarked |= dict.fromkeys(attempt.unmarked)
         else:  # Its question numbers mean other questions here.
-            unmarked |= dict.fromkeys(remark._replace(question="") for remark in others)
+            unmarked |= dict.fromkeys(
+                r._replace(question=r.question and f"{attempt.exam}:{r.question}") for r in others
+            )
     moodle_grade = max(filter(None, (r.attempt.moodle_grade for r in tried)), default=None)
     attempt = best.attempt._replace(unmarked=tuple(unmarked), moodle_grade=moodle_grade)
     return best._replace(attempt=attempt)
