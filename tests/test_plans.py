@@ -86,7 +86,8 @@ def test_a_chosen_part_that_can_be_guessed_is_named(same, is_told):
     problems = [{"y": [k, s - k], "learners": {"h": [1, 1]}} for k, s in enumerate(sums, 20)]
     Path("own.json").write_text(json.dumps(problems))
     plan('[[question]]\nfamily = "line-search"\nfrom = "own.json"\nparts = ["beta"]')
-    assert (f"beta has the same answer on {same} of 12 papers" in exam(copies=12)) == is_told
+    told = f"beta can be guessed: one answer is right on {same} of 12 papers"
+    assert (told in exam(copies=12)) == is_told
 
 
 def test_a_table_of_answers_to_a_bank_is_marked_by_the_plans_questions():

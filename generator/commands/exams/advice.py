@@ -66,14 +66,13 @@ def _on_guessing(number: int, entries: Sequence[Entry]) -> Iterator[str]:
         for part in entry["parts"]
         if not part.get("options")
     )
-    commonest = {name: count for (name, _), count in reversed(answers.most_common())}
-    for name, count in sorted(commonest.items()):
-        if count > _MOST_GUESSED * len(entries):
-            yield (
-                f"Question {number}'s part {name} has the same answer on {count:,} of "
-                f"{len(entries):,} papers, so a guess is often right. "
-                "Give it few points, or try another part or level."
-            )
+    common = {key: count for key, count in answers.items() if count > _MOST_GUESSED * len(entries)}
+    if common:
+        yield (
+            f"In question {number}, {' and '.join(sorted({name for name, _ in common}))} can be "
+            f"guessed: one answer is right on {max(common.values()):,} of {len(entries):,} papers. "
+            "Give few points for that, or try other parts."
+        )
 
 
 def on_papers(plan: Plan, papers: Sequence[Paper], avoided: Avoided) -> Iterator[str]:
