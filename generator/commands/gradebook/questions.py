@@ -47,8 +47,8 @@ def practice_command(question: AnyQuestion, mistake: str | None) -> str:
     settings |= {"level": question.level} if question.level != "standard" else {}
     settings |= question.conventions.changed()
     options = "".join(f" --{name.replace('_', '-')} {value}" for name, value in settings.items())
-    options += "".join(f" --topic {topic}" for topic in _reviewed(question))
-    return f"boostdrill generate {question.family.name}{options}{plugin_option(question)}"
+    topics = "".join(f" --topic {topic}" for topic in _reviewed(question))
+    return f"boostdrill generate {question.family.name}{topics}{options}{plugin_option(question)}"
 
 
 def _reviewed(question: Question) -> list[str]:
