@@ -25,6 +25,7 @@ benchmark: $(UV)
 
 names: $(UV)
 	$(RUN) python -P -c "from boostdrill.generator.engine.catalogue import store_names; store_names()"
+	$(RUN) python -P -c "from boostdrill.generator.engine.effort import store_samples; store_samples()"
 
 gallery: $(UV)
 	$(RUN) python docs/make_gallery.py

@@ -9,6 +9,7 @@ import pytest
 from support import ROOT, STEP, every_family, every_level, key_answers, own, sample
 
 from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.engine import catalogue, effort
 from boostdrill.generator.engine.chosen_parts import with_parts
 from boostdrill.generator.engine.drawing import Request, draw_questions
@@ -152,10 +153,17 @@ def test_effort_follows_the_work():
     assert minutes("omp-vs-forward", "fits") <= 2
 
 
+@every_family
+@every_level
+def test_the_stored_samples_are_fresh(family, level):
+    stored = catalogue.stored_sample(catalogue.family(family), level, DEFAULT)
+    assert stored == effort.sample_to_store(family, level), "run: make names"
+
+
 def test_rewording_a_template_moves_no_points(copied):
-    question = sample("line-search", "standard", 1)[0]
+    (question,) = drawn("line-search", 1, conventions=Conventions(risk="rss"))  # Not stored.
     before = effort.shares(question)
-    effort._counted.cache_clear()
+    effort._sampled.cache_clear()
     copied("line-search", lambda text: text.replace("**(b)**", "**(b)** $1 + 2 + 3$"))
     assert effort.shares(question) == before
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from boostdrill.answer_keys.errors import unknown
+from boostdrill.generator.conventions import DEFAULT, Conventions
 from boostdrill.generator.family import Family, family_in
 
 # Prefixes are printed in codes, so they are permanent. They hold no O or I.
@@ -43,6 +44,8 @@ _PREFIXES = {name: prefix for members in TOPICS.values() for name, prefix in mem
 _TOPIC_OF = {name: topic for topic, members in TOPICS.items() for name in members}
 _NAMES = Path(__file__).parents[1] / "exercises/names.json"
 """Finding every family's parts and mistakes takes seconds, so `make names` stores them."""
+SAMPLES = _NAMES.with_name("samples.json")
+"""It also stores what each level's fixed sample shows, which exams would otherwise have to draw."""
 own_families: dict[str, Family[Any]] = {}
 
 
@@ -84,6 +87,17 @@ def _built_in(name: str) -> Family[Any]:
 @cache
 def _stored_names() -> dict[str, dict[str, list[str]]]:
     return json.loads(_NAMES.read_bytes())  # type: ignore[no-any-return]
+
+
+def stored_sample(of: Family[Any], level: str, conventions: Conventions) -> Mapping[str, Any]:
+    """Empty unless the family is built in and the conventions are the usual ones."""
+    is_stored = conventions == DEFAULT and of.name in _PREFIXES and of is _built_in(of.name)
+    return _stored_samples().get(f"{of.name} {level}", {}) if is_stored else {}
+
+
+@cache
+def _stored_samples() -> dict[str, dict[str, Any]]:
+    return json.loads(SAMPLES.read_bytes())  # type: ignore[no-any-return]
 
 
 def store_names() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import blake2b
@@ -67,8 +67,14 @@ def fixed_sample(request: Request, count: int) -> list[Question]:
     return sample
 
 
+def _usual_outline(request: Request) -> str:
+    is_plain = not (request.trap or request.topics or request.parts)
+    stored = catalogue.stored_sample(request.family, request.level, request.conventions)
+    return stored["outline"] if is_plain and stored else sampled_outline(request)
+
+
 @lru_cache(maxsize=64)
-def _usual_outline(request: Request) -> Hashable:
+def sampled_outline(request: Request) -> str:
     """The commonest one. No seed takes part, so a late student's paper has it too."""
     sample = fixed_sample(request, _SAMPLE_FOR_AN_OUTLINE)
     if not sample:
@@ -77,7 +83,7 @@ def _usual_outline(request: Request) -> Hashable:
 
 
 def _draw(
-    request: Request, seed: str, count: int, or_all: bool, wanted: Hashable
+    request: Request, seed: str, count: int, or_all: bool, wanted: str | None
 ) -> Iterator[Question]:
     family, level, trap, conventions, even, topics, names = request
     for topic in topics:

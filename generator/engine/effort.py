@@ -6,6 +6,7 @@ of the family, in the packaged templates, so every paper and every run gets the 
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -16,8 +17,14 @@ import jinja2
 
 from boostdrill.answer_keys.errors import InputError
 from boostdrill.generator.conventions import LEVELS, Conventions
+from boostdrill.generator.engine import catalogue
 from boostdrill.generator.engine.chosen_parts import needs
-from boostdrill.generator.engine.drawing import Request, draw_questions, fixed_sample
+from boostdrill.generator.engine.drawing import (
+    Request,
+    draw_questions,
+    fixed_sample,
+    sampled_outline,
+)
 from boostdrill.generator.engine.question import Question
 from boostdrill.generator.engine.reworking import numbers_in
 from boostdrill.generator.family import Family
@@ -96,18 +103,18 @@ def _apportioned(total: int, exact: Mapping[str, float]) -> dict[str, int]:
 
 class _Counted(NamedTuple):
     steps: Mapping[str, float]
-    needs: Mapping[str, set[str]]
+    needs: Mapping[str, list[str]]
     size: int
 
 
 def _usual_minutes(question: Question) -> dict[str, float]:
-    def found(name: str) -> tuple[float, set[str]]:
+    def found(name: str) -> tuple[float, list[str]]:
         """A trap may bring in a part that only another level usually asks."""
         for level in (question.level, *LEVELS):
             counted = _counted(question.family, level, question.conventions)
             if name in counted.steps:
                 return counted.steps[name], counted.needs[name]
-        return _STEPS_IF_UNKNOWN, set()
+        return _STEPS_IF_UNKNOWN, []
 
     unpaid = [part.name for part in question.work.parts]
     times = {}
@@ -118,9 +125,29 @@ def _usual_minutes(question: Question) -> dict[str, float]:
     return times
 
 
-@cache
 def _counted(family: Family[Any], level: str, conventions: Conventions) -> _Counted:
-    sample = fixed_sample(Request(family, level, None, conventions), _SAMPLE)
+    if stored := catalogue.stored_sample(family, level, conventions):
+        return _Counted(**stored["effort"])
+    return _sampled(Request(family, level, None, conventions))
+
+
+def sample_to_store(name: str, level: str) -> dict[str, Any]:
+    request = Request(catalogue.family(name), level)
+    return {"outline": sampled_outline(request), "effort": _sampled(request)._asdict()}
+
+
+def store_samples() -> None:
+    lines = [
+        f'"{name} {level}": {json.dumps(sample_to_store(name, level))}'
+        for name in catalogue.family_names()
+        for level in LEVELS
+    ]
+    catalogue.SAMPLES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+@cache
+def _sampled(request: Request) -> _Counted:
+    sample = fixed_sample(request, _SAMPLE)
     steps: dict[str, list[float]] = {}
     needed: dict[str, set[str]] = {}
     for question in sample:
@@ -128,14 +155,15 @@ def _counted(family: Family[Any], level: str, conventions: Conventions) -> _Coun
         shown = _steps_shown(words.solution, [part.name for part in question.parts])
         for part in question.parts:
             steps.setdefault(part.name, []).append(
-                _stated_steps(words.for_part("steps", part), shown[part.name], family)
+                _stated_steps(words.for_part("steps", part), shown[part.name], request.family)
             )
             earlier = follows[part.name] | set(words.for_part("needs", part).split())
             needed.setdefault(part.name, set()).update(
                 earlier, *[needed.get(name, ()) for name in earlier]
             )
     means = {name: fmean(counts) for name, counts in steps.items()}
-    return _Counted(means, needed, max(map(_size, sample), default=0))
+    listed = {name: sorted(earlier) for name, earlier in needed.items()}
+    return _Counted(means, listed, max(map(_size, sample), default=0))
 
 
 def _steps_shown(solution: str, names: Sequence[str]) -> dict[str, float]:

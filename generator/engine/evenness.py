@@ -9,7 +9,7 @@ from boostdrill.answer_keys.parts import Kind, Part
 from boostdrill.answer_keys.rationals import Q
 
 
-def outline(problem: Any, parts: Sequence[Part]) -> Hashable:
+def outline(problem: Any, parts: Sequence[Part]) -> str:
     """The sizes and the parts, and which of the data and the answers hold fractions."""
     answers = [
         (part.name, len(part.options), None if part.kind is Kind.EXPRESSION else _look(part.answer))
@@ -17,7 +17,7 @@ def outline(problem: Any, parts: Sequence[Part]) -> Hashable:
     ]
     # A lone setting stays free: whether a bandwidth is whole would tell whether boosting converges.
     data = [_look(field) for field in problem if not isinstance(field, Q)]
-    return (*data, *answers)
+    return repr((*data, *answers))
 
 
 def _look(value: object) -> tuple[Hashable, bool]:
