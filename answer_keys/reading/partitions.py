@@ -12,35 +12,30 @@ from boostdrill.answer_keys.rationals import Q
 from boostdrill.answer_keys.reading.spelling import with_plain_relations
 from boostdrill.answer_keys.reading.values import read_entry
 
-_RESPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\s+", " "),
-        (r"\.$|\b(the|is)\b ?", ""),
-        (r"less than or equal to|at most|up to", "≤"),
-        (r"greater than or equal to|at least", "≥"),
-        (r"(less|smaller) than|below", "<"),
-        (r"(greater|larger|more) than|above", ">"),
-        # What a classifier predicts on each side is no part of its threshold.
-        (r"^(h[\w(){}]* ?[=:] ?)?(predicts? )?[-+]?1 (if|for|when) ", ""),
-        (r"[,;]? (and )?((else|otherwise) [-+]?1|[-+]?1 (else|otherwise))$", ""),
-        (r"^(split|cut|threshold|h|t|s|c)[\d_{}]*(?![a-z]) ?(at|on|[=:])? ?", ""),
-        (r"\bfeature (?=\d)", "x"),
-    )
-]
+# Left for `re` to compile on first use, since few answers state a split.
+_RESPELLINGS = (
+    (r"\s+", " "),
+    (r"\.$|\b(the|is)\b ?", ""),
+    (r"less than or equal to|at most|up to", "≤"),
+    (r"greater than or equal to|at least", "≥"),
+    (r"(less|smaller) than|below", "<"),
+    (r"(greater|larger|more) than|above", ">"),
+    # What a classifier predicts on each side is no part of its threshold.
+    (r"^(h[\w(){}]* ?[=:] ?)?(predicts? )?[-+]?1 (if|for|when) ", ""),
+    (r"[,;]? (and )?((else|otherwise) [-+]?1|[-+]?1 (else|otherwise))$", ""),
+    (r"^(split|cut|threshold|h|t|s|c)[\d_{}]*(?![a-z]) ?(at|on|[=:])? ?", ""),
+    (r"\bfeature (?=\d)", "x"),
+)
 _X = r"x(?:_?(?P<plain>\d+)|[_^{(]+(?P<dressed>\d+)[)}]+)?(?!\d)"
 _VALUE = r"[-+(\d.\\](?:\\frac|[^<>≤≥|a-z])*?"
-_STATEMENTS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:{_X})? ?(?P<relation>[<>≤≥]) ?(?P<value>{_VALUE})",
-        rf"(?P<value>{_VALUE}) ?(?P<mirrored>[<>≤≥]) ?{_X}",
-        rf"(?:{_X},? )?between (?:x ?= ?)?(?P<value>{_VALUE}) and (?:x ?= ?)?(?P<end>{_VALUE})",
-        rf"(?P<value>{_VALUE}) ?(?:[<≤] ?(?:{_X}|[tsc]|threshold) ?<|\|) ?(?P<end>{_VALUE})",
-        rf"{_X}(?:(?: ?[=:] ?|,? at |, )(?P<value>{_VALUE}))?",
-        rf"(?:at )?(?P<value>{_VALUE})(?: on {_X})?",
-    )
-]
+_STATEMENTS = (
+    rf"(?:{_X})? ?(?P<relation>[<>≤≥]) ?(?P<value>{_VALUE})",
+    rf"(?P<value>{_VALUE}) ?(?P<mirrored>[<>≤≥]) ?{_X}",
+    rf"(?:{_X},? )?between (?:x ?= ?)?(?P<value>{_VALUE}) and (?:x ?= ?)?(?P<end>{_VALUE})",
+    rf"(?P<value>{_VALUE}) ?(?:[<≤] ?(?:{_X}|[tsc]|threshold) ?<|\|) ?(?P<end>{_VALUE})",
+    rf"{_X}(?:(?: ?[=:] ?|,? at |, )(?P<value>{_VALUE}))?",
+    rf"(?:at )?(?P<value>{_VALUE})(?: on {_X})?",
+)
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 
@@ -60,8 +55,8 @@ def gap_stated(text: str, gaps: Collection[Gap]) -> Gap | None:
     """None if the text states no split. Raises Unreadable if it fits several gaps, or none."""
     text = with_plain_relations(text).lower().strip()
     for pattern, replacement in _RESPELLINGS:
-        text = pattern.sub(replacement, text)
-    found = next(filter(None, (pattern.fullmatch(text) for pattern in _STATEMENTS)), None)
+        text = re.sub(pattern, replacement, text)
+    found = next(filter(None, (re.fullmatch(pattern, text) for pattern in _STATEMENTS)), None)
     if found is None:
         return None
     said = found.groupdict()
