@@ -14,7 +14,7 @@ from boostdrill.answer_keys.rationals import Q
 from boostdrill.answer_keys.reading import Reading
 
 _SMALL_AMOUNTS = (1, -1, 2, -2, 3, -3)
-_LARGEST_AMOUNT = 20
+_AMOUNTS = [k for k in range(-20, 21) if k]
 _FIRST_STEPS = 6
 _MOST_HYPOTHESES = 30
 
@@ -161,14 +161,12 @@ class _Search:
             return []
         values = [*(run[self._target] for run in (below, self._usual, above)), self._reading.value]
         for row in zip(*map(entries, values), strict=False):
-            low, middle, high, wanted = (float(approximate(number)) for number in row)
+            low, middle, high, wanted = map(float, map(approximate, row))
             slope, bend = (high - low) / 2, (high + low) / 2 - middle
             if slope or bend:
+                room = abs(wanted) / 100 + 1e-3
                 return [
-                    k
-                    for k in range(-_LARGEST_AMOUNT, _LARGEST_AMOUNT + 1)
-                    if k
-                    and abs(middle + k * (slope + k * bend) - wanted) <= abs(wanted) / 100 + 1e-3
+                    k for k in _AMOUNTS if abs(middle + k * (slope + k * bend) - wanted) <= room
                 ]
         return []
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from math import lcm
 from pathlib import Path
@@ -24,19 +24,31 @@ _MOST_PLACES = 150
 _bugs: ContextVar[dict[tuple[str, str], str] | None] = ContextVar("bugs", default=None)
 
 
-class _StepSlipRun(Rework):
-    """A run that notes its steps, and may have a slip in one."""
+class _NotingRun(Rework):
+    """A run that notes its steps."""
 
-    def __init__(self, *arguments: Any, slip: Slip | None) -> None:
+    def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._slip = slip
         self.noted: dict[str, list[Any]] = {}
 
     def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
         value = super().step(name, value, **mistakes)
-        (same := self.noted.setdefault(name, [])).append(value)
-        if self._slip and self._slip.place[:2] == (name, len(same)):
-            value = replaced(value, self._slip.place.path, self._slip.value)
+        self.noted.setdefault(name, []).append(value)
+        return value
+
+
+class _StepSlipRun(Rework):
+    """A run with a slip in one step."""
+
+    slip: Slip
+    _seen = 0
+
+    def step(self, name: str, value: T, /, **mistakes: Wrong) -> T:
+        value = self._mistaken(value, mistakes) if mistakes else value
+        if name == (place := self.slip.place).name:
+            self._seen += 1
+            if self._seen == place.occurrence:
+                value = replaced(value, place.path, self.slip.value)
         return value
 
 
@@ -116,20 +128,24 @@ class Reworker:
         setting = level, conventions, answers, made, last
         if not slip:
             return _run(self._coded, Rework(*setting))
-        name, occurrence, path, *_ = slip.place
-        if not occurrence:
-            field = replaced(getattr(problem, name), path, slip.value)
-            problem = problem._replace(**{name: field})
-        work = _StepSlipRun(*setting, slip=slip) if occurrence else _MiscopiedRun(*setting)
-        with suppress(Exception):  # No family promises to cope with a number that we made up.
+        work: Rework
+        if (place := slip.place).occurrence:
+            work = _StepSlipRun(*setting)
+            work.slip = slip
+        else:
+            field = replaced(getattr(problem, place.name), place.path, slip.value)
+            problem, work = problem._replace(**{place.name: field}), _MiscopiedRun(*setting)
+        try:
             family.work(problem, work)
+        except Exception:  # No family promises to cope with a number that we made up.
+            return work
         return work
 
     def places(
         self, answers: Mapping[str, Value], made: Mapping[str, str | None], last: str
     ) -> list[Place]:
         _, level, conventions, problem = self._coded
-        run = _run(self._coded, _StepSlipRun(level, conventions, answers, made, last, slip=None))
+        run = _run(self._coded, _NotingRun(level, conventions, answers, made, last))
         steps = [(name, k, v) for name, same in run.noted.items() for k, v in enumerate(same, 1)]
         # A column of zeros, such as no current fit, is not printed and so is not copied.
         data = [(n, 0, v) for n, v in problem._asdict().items() if not isinstance(v, Vec) or any(v)]
