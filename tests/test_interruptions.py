@@ -21,7 +21,7 @@ SCENES = {
     "forced set": (f"{SET} 1", f"{SET} 2 --force", "set.md"),
     "new exam": (None, f"{EXAM} 1 --copies 1", "answers.html"),
     "late student": (f"{EXAM} 1 --copies 1", f"{EXAM} 1 --copies 2", "answers.html"),
-    "forced marks": (f"{MARKS} --attempt first", f"{MARKS} --force", "marks.csv"),
+    "forced marks": (f"{MARKS} --attempt first", f"{MARKS} --attempt last --force", "marks.csv"),
 }
 
 
