@@ -5,8 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import mimetypes
-import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from itertools import product
 from pathlib import Path
@@ -21,16 +20,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from boostdrill.answer_keys.errors import InputError, unknown
-from boostdrill.answer_keys.parts import Part
-from boostdrill.answer_keys.policy import Verdict
-from boostdrill.generator.conventions import CHOICES, LEVELS, Conventions, conventions_from
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine import catalogue
-from boostdrill.generator.engine.question import Question
-from boostdrill.practice import problems, views
-from boostdrill.practice.background import Busy, Worker
-from boostdrill.practice.playground import playground
+from boostdrill.practice import problems, service, views
+from boostdrill.practice.background import Busy
 from boostdrill.practice.problems import ProblemSpec
+from boostdrill.practice.service import Refusal
 from boostdrill.practice.stock import Stock
 
 MOST_BODY_BYTES = 32_768
@@ -45,137 +41,44 @@ _HEADERS = {
     b"referrer-policy": b"no-referrer",
     b"cache-control": b"no-cache",
 }
-# Matplotlib's SVG is styled inline.
-_FIGURE_HEADERS = {
-    "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
-    "cache-control": "max-age=3600",
-}
 
 
-async def home(request: Request) -> Response:
-    return HTMLResponse(_home_page(_conventions(request)))
+async def ask(request: Request) -> Response:
+    """What backend.js sends: any request of `service`, or `new`, which gives the `problem` reply."""
+    reply = await _reply(request, await _body(request))
+    return JSONResponse(reply, reply["status"])
 
 
-async def open_code(request: Request) -> Response:
-    typed = request.query_params.get("code", "")
-    try:
-        question = problems.open_question(typed.strip().rpartition("/p/")[2])
-    except InputError as error:
-        return HTMLResponse(_home_page(_conventions(request), typed, str(error)), 400)
-    return RedirectResponse(f"/p/{question.code}", 303)
-
-
-async def new_problem(request: Request) -> Response:
-    asked, conventions = request.query_params, _conventions(request)
-    level, trap = asked.get("level") or "standard", asked.get("trap")
-    if level not in LEVELS:
-        raise unknown("level", level, LEVELS)
-    wanted = asked.get("family")
-    names = catalogue.expand([wanted]) if wanted else catalogue.family_names()
-    trapping = [name for name in names if trap and trap in catalogue.family(name).mistakes]
-    spec = ProblemSpec(
-        secrets.choice(trapping or names), level, trap if trapping else None, conventions
-    )
-    # The page does not name the trap: in spot-the-error that would be the answer.
-    return RedirectResponse(f"/p/{await request.state.stock.take(spec)}", 303)
-
-
-async def problem(request: Request) -> Response:
-    question = _question(request)
-    return HTMLResponse(
-        views.page(
-            "problem",
-            question=question,
-            topics=catalogue.by_topic(),
-            topic=catalogue.topic_of(question.family.name),
-            conventions=question.conventions.changed(),
+async def _reply(request: Request, sent: Any) -> service.Reply:
+    asked = service.Request.of(sent)
+    if asked.name == "new":
+        code = await request.state.stock.take(asked.wanted, asked.seen)
+        return service.respond({"name": "problem", "code": code})
+    reply = service.respond(sent)
+    if reply.get("is_trap"):  # "Another like this" is likely to follow.
+        made = asked.question
+        request.state.stock.expect(
+            ProblemSpec(made.family.name, made.level, reply["mistake"], made.conventions)
         )
-    )
+    return reply
 
 
-async def read(request: Request) -> Response:
-    answers, question = await _answers(request), _question(request)
-    part = _part(request, question)
-    return JSONResponse({"html": views.reading(question, part, answers.get(part.name, ""))})
+def _address(name: str, *, redirect: bool = False) -> Callable[[Request], Awaitable[Response]]:
+    async def answer(request: Request) -> Response:
+        parameters = dict(request.query_params)
+        sent = {"name": name, "code": parameters.get("code", ""), "parameters": parameters}
+        answers = await _body(request) if request.method == "POST" else {}
+        reply = await _reply(request, sent | request.path_params | {"answers": answers})
+        if reply["status"] != 200:
+            return _refused(request, reply)
+        if redirect:
+            return RedirectResponse(f"/p/{reply['code']}", 303)
+        return HTMLResponse(reply["html"]) if name in ("home", "problem") else JSONResponse(reply)
+
+    return answer
 
 
-async def check(request: Request) -> Response:
-    """Mark one part. The other answers only serve to follow it through, and get no verdict."""
-    answers, question = await _answers(request), _question(request)
-    part = _part(request, question)
-    grade = question.grade({own.name: answers.get(own.name, "") for own in question.parts})
-    mark = grade.parts[part.name]
-    if mark.verdict is Verdict.FOLLOW_THROUGH:
-        mark = mark._replace(slip=grade.slip)  # This answer may be what gave the slip away.
-    is_correct, is_trap = mark.verdict is Verdict.CORRECT, mark.mistake in question.family.mistakes
-    if is_trap:
-        another = ProblemSpec(
-            question.family.name, question.level, mark.mistake, question.conventions
-        )
-        request.state.stock.expect(another)
-    return JSONResponse(
-        {
-            "verdict": mark.verdict.value,
-            "mistake": mark.mistake,
-            "is_trap": is_trap,
-            "avoided": sorted({mistake.name for mistake in part.mistakes}) if is_correct else [],
-            "html": views.piece("result", question, mark),
-        }
-    )
-
-
-async def hint(request: Request) -> Response:
-    question = _question(request)
-    hints, number = question.words.hints(_part(request, question)), request.path_params["number"]
-    if not 1 <= number <= len(hints):
-        raise HTTPException(404)
-    return JSONResponse(
-        {"html": views.piece("hint", number, hints[number - 1]), "is_last": number == len(hints)}
-    )
-
-
-async def solution(request: Request) -> Response:
-    question = _question(request)
-    html = views.page("solution", question=question, playground=playground(question))
-    return JSONResponse({"html": html})
-
-
-async def figure(request: Request) -> Response:
-    place, number = request.path_params["place"], request.path_params["number"]
-    figures = _question(request).words.figures(in_question=place == "question")
-    if place not in ("question", "solution") or not 1 <= number <= len(figures):
-        raise HTTPException(404)
-    svg = await request.state.plotter.run(problems.figure_svg, figures[number - 1])
-    return Response(svg, media_type="image/svg+xml", headers=_FIGURE_HEADERS)
-
-
-def _home_page(conventions: Conventions, typed: str = "", fault: str = "") -> str:
-    return views.page(
-        "home",
-        topics=catalogue.by_topic(),
-        conventions=conventions.changed(),
-        typed=typed,
-        fault=fault,
-    )
-
-
-def _conventions(request: Request) -> Conventions:
-    return conventions_from({name: request.query_params.get(name) for name in CHOICES})
-
-
-def _question(request: Request) -> Question:
-    return problems.open_question(request.path_params["code"])
-
-
-def _part(request: Request, question: Question) -> Part:
-    for part in question.parts:
-        if part.name == request.path_params["part"]:
-            return part
-    raise HTTPException(404)
-
-
-async def _answers(request: Request) -> dict[str, str]:
-    """The body: a JSON object of typed answers by part name."""
+async def _body(request: Request) -> Any:
     if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
         raise HTTPException(413)
     body = b""
@@ -185,28 +88,28 @@ async def _answers(request: Request) -> dict[str, str]:
                 body += chunk
                 if len(body) > MOST_BODY_BYTES:
                     raise HTTPException(413)
-        answers = json.loads(body)
-        # Refuses all but an object of strings, and half characters that no reply could hold.
-        "".join(answers.values()).encode()
+        return json.loads(body)
     except (TimeoutError, ClientDisconnect) as error:
         raise HTTPException(408) from error
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise HTTPException(400) from error
-    return dict(answers)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    """A page for a person, or a piece for the script, that says what went wrong."""
-    detail, headers = "", None
     if isinstance(error, HTTPException):
-        status, headers = error.status_code, error.headers
-    elif isinstance(error, InputError):
-        status, detail = 400, str(error)
-    else:
-        status = 503 if isinstance(error, Busy) else 500
-    if request.headers.get("accept") == "application/json":
-        return JSONResponse({"html": views.piece("refusal", status, detail)}, status, headers)
-    return HTMLResponse(views.page("refused", status=status, detail=detail), status, headers)
+        return _refused(request, service.refusal(Refusal(error.status_code)), error.headers)
+    return _refused(request, service.refusal(Refusal(503) if isinstance(error, Busy) else error))
+
+
+def _refused(
+    request: Request, reply: service.Reply, headers: Mapping[str, str] | None = None
+) -> Response:
+    """A page for a person, or a piece for the script, that says what went wrong."""
+    status = reply["status"]
+    if request.scope["path"] == "/ask" or request.headers.get("accept") == "application/json":
+        return JSONResponse(reply, status, headers)
+    page = views.page("refused", status=status, detail=reply["message"])
+    return HTMLResponse(page, status, headers)
 
 
 def _guarded(app: ASGIApp) -> ASGIApp:
@@ -230,12 +133,12 @@ def _guarded(app: ASGIApp) -> ASGIApp:
 def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[dict[str, Any]]:
-        with closing(Stock()) as stock, closing(Worker(problems.load_plotting)) as plotter:
+        with closing(Stock()) as stock:
             problems.load_families()
             for name, level in product(catalogue.family_names(), LEVELS):
                 stock.expect(ProblemSpec(name, level))
             on_ready()
-            yield {"stock": stock, "plotter": plotter}
+            yield {"stock": stock}
 
     # Windows' registry may call scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
@@ -243,18 +146,20 @@ def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
     static = StaticFiles(directory=Path(__file__).with_name("static"), follow_symlink=True)
     return Starlette(
         routes=[
-            Route("/", home),
-            Route("/new", new_problem),
-            Route("/open", open_code),
-            Route("/p/{code}", problem),
-            Route("/p/{code}/read/{part}", read, methods=["POST"]),
-            Route("/p/{code}/check/{part}", check, methods=["POST"]),
-            Route("/p/{code}/hint/{part}/{number:int}", hint),
-            Route("/p/{code}/solution", solution),
-            Route("/p/{code}/figure/{place}/{number:int}.svg", figure),
+            Route("/ask", ask, methods=["POST"]),
+            Route("/", _address("home")),
+            Route("/new", _address("new", redirect=True)),
+            Route("/open", _address("problem", redirect=True)),
+            Route("/p/{code}", _address("problem")),
+            Route("/p/{code}/read/{part}", _address("read"), methods=["POST"]),
+            Route("/p/{code}/check/{part}", _address("check"), methods=["POST"]),
+            Route("/p/{code}/hint/{part}/{number:int}", _address("hint")),
+            Route("/p/{code}/solution", _address("solution")),
             Mount("/static", static),
         ],
         middleware=[Middleware(_guarded)],
-        exception_handlers=dict.fromkeys((HTTPException, InputError, Busy, Exception), _refuse),
+        exception_handlers=dict.fromkeys(
+            (HTTPException, Refusal, InputError, Busy, Exception), _refuse
+        ),
         lifespan=lifespan,
     )

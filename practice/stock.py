@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
 
 from boostdrill.answer_keys.errors import InputError
@@ -20,11 +21,12 @@ class Stock:
         self._ahead = Worker(problems.load_families)
         self._codes: dict[ProblemSpec, asyncio.Task[str | None]] = {}
 
-    async def take(self, spec: ProblemSpec) -> str:
-        """A code that nobody has been given."""
+    async def take(self, spec: ProblemSpec, seen: Collection[str] = ()) -> str:
+        """A code that nobody has been given, and that this student has not `seen`."""
         drawn = self._codes.get(spec)
         code = self._codes.pop(spec).result() if drawn and drawn.done() else None
-        code = code or await self._now.run(problems.new_code, spec)
+        if not code or code in seen:
+            code = await self._now.run(problems.new_code, spec, seen)
         self.expect(spec)
         return code
 

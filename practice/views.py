@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from boostdrill.answer_keys.errors import Unreadable
+from boostdrill.answer_keys.marking import COMMON_MISTAKES
 from boostdrill.answer_keys.parts import Part
 from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine import catalogue
@@ -17,7 +18,8 @@ from boostdrill.generator.engine.question import Question
 from boostdrill.generator.words import templating
 from boostdrill.generator.words.markup import HtmlWriter, mathml
 from boostdrill.generator.words.plain_text import plain_math
-from boostdrill.generator.words.wording import family_title
+from boostdrill.generator.words.wording import family_title, mistake_title
+from boostdrill.practice.plots import laid_out
 
 _STYLE_ATTRIBUTE = re.compile(r"(<\w[^<>]*) style=")
 _EMPTY_HEADER = re.compile(r"<th\b[^<>]*></th>")
@@ -43,6 +45,7 @@ def _prose(markdown: str, inline: bool = False) -> Markup:
 def _escaping(plain: jinja2.Environment) -> jinja2.Environment:
     made = plain.overlay(autoescape=True, finalize=None)
     made.filters = {**plain.filters, "prose": _prose, "phrase": lambda text: _prose(text, True)}
+    made.filters["svg"] = lambda figure: Markup(page("figure", **laid_out(figure)))
     made.globals = {**plain.globals, "levels": LEVELS, "family_title": family_title}
     return made
 
@@ -58,7 +61,7 @@ def load_templates() -> None:
     for shared in templating.packaged_templates(()):
         if shared.startswith("topics/") or "/" not in shared:
             templating.template(shared)
-    for name in ("base", "pieces", "home", "problem", "solution"):
+    for name in ("base", "pieces", "home", "problem", "solution", "figure"):
         _template(name)
 
 
@@ -69,6 +72,11 @@ def page(name: str, **values: Any) -> str:
 def piece(name: str, *arguments: Any) -> str:
     """A macro of `pieces.html.j2`."""
     return str(getattr(_template("pieces").module, name)(*arguments)).strip()
+
+
+def mistake_titles(family: str) -> dict[str, str]:
+    file, names = f"families/{family}.md.j2", (*catalogue.family(family).mistakes, *COMMON_MISTAKES)
+    return {name: str(_prose(mistake_title(file, name), True)) for name in names}
 
 
 def reading(question: Question, part: Part, typed: str) -> str:

@@ -149,11 +149,11 @@ def test_a_slip_that_is_no_trap_gives_a_plain_problem(web):
     assert (question.family.name, question.level) == ("line-search", "hard")
 
 
-def test_an_own_family_works_and_an_impossible_trap_moves_to_standard(web):
+def test_an_own_family_works_and_an_impossible_trap_keeps_the_level(web):
     assert "The mean" in web.get("/").text
     assert "· Easy" in web.get("/new?family=mean&level=easy").text
-    page = web.get("/new?family=mean&level=easy&trap=no-division")
-    assert "· Standard" in page.text
+    assert "· Easy" in web.get("/new?family=mean&level=easy&trap=no-division").text
+    page = web.get("/new?family=mean&trap=no-division")
     total = sum(map(int, re.findall(r"<mn>(\d)</mn>", page.text)))
     result = web.post(f"{page.url.path}/check/mean", json={"mean": str(total)}).json()
     assert "Divide by three." in result["html"]

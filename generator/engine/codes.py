@@ -24,6 +24,12 @@ _LOOKALIKES = str.maketrans("OIL", "011")
 _CHECK_LENGTH, _CHECK_PRIME, _CHECK_FACTOR = 4, 1_048_573, 648_055
 
 
+class MistypedCode(InputError):
+    """A code that is one character away from the valid code `suggestion`."""
+
+    suggestion: str | None = None
+
+
 class Coded(NamedTuple):
     family: Family[Any]
     level: str
@@ -54,13 +60,16 @@ def decode(code: str) -> Coded:
     if len(code) > 3 * LONGEST_BODY:
         raise InputError("That is too long to be a code.")
     plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", code)).upper()
+    plain = plain.removeprefix("CODE")  # As a sheet prints it. No prefix holds an O.
     prefix, body = plain[:2], plain[2:].translate(_LOOKALIKES)
     if found := _decoded(prefix, body):
         return found
     message = f"{code!r} is not a valid code."
     for near in _near_misses(prefix, body):
         if found := _decoded(*near):
-            raise InputError(f"{message} Did you mean {encode(found)}?")
+            error = MistypedCode(f"{message} Did you mean {encode(found)}?")
+            error.suggestion = encode(found)
+            raise error
     if len(plain) == 6:
         raise InputError(f"{message} It looks like a label, which only the instructor's key opens.")
     if prefix == catalogue.OWN_PREFIX:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,19 @@ def _block_for(source: Template, block: str) -> tuple[str, dict[str, int]]:
 
 def family_title(family_name: str) -> str:
     return render(f"families/{family_name}.md.j2", {}, "title")
+
+
+def _rendered(file: str, block: str, values: Mapping[str, Any]) -> str:
+    return render(file, values, block)
+
+
+def mistake_title(own_file: str, mistake: str, say: Callable[..., str] = _rendered) -> str:
+    """One plain sentence. A family's own block wins over the shared one."""
+    block = f"title_{mistake.replace('-', '_')}"
+    for file in (own_file, _TITLES):
+        if block in template(file).blocks:
+            return say(file, block, {})
+    return mistake.replace("-", " ").capitalize()
 
 
 class Words(ABC):
@@ -121,12 +134,7 @@ class Words(ABC):
             return notation.math(value)
 
     def mistake_title(self, mistake: str) -> str:
-        """One plain sentence. A family's own block wins over the shared one."""
-        block = f"title_{mistake.replace('-', '_')}"
-        for file in (self._file, _TITLES):
-            if block in template(file).blocks:
-                return self._said(file, block, {})
-        return mistake.replace("-", " ").capitalize()
+        return mistake_title(self._file, mistake, self._said)
 
     def feedback(self, mistake: str) -> str:
         block = f"mistake_{mistake.replace('-', '_')}"
