@@ -23,7 +23,6 @@ from boostdrill.generator.commands.exams.printing import (
     PrintJob,
     Spool,
     font_advice,
-    join_for_duplex,
     print_papers,
 )
 from boostdrill.generator.commands.exams.seating import (
@@ -33,6 +32,7 @@ from boostdrill.generator.commands.exams.seating import (
 )
 from boostdrill.generator.engine import sets
 
+_MOST_TAGGED = 300  # The tags of all papers are in memory at once.
 _KEY, _ANSWERS, _DUPLEX = "key.json", "answers.html", "print.pdf"
 
 
@@ -77,7 +77,8 @@ def write_exam(
     else:
         students, notes = enrolled if redeal and (earlier.copies or not copies) else [], []
     has_names = bool(students or (stored and enrolled))
-    copies = copies or (earlier.copies if has_names else len(earlier.discarded))
+    if not (copies or (roster and redeal)):
+        copies = earlier.copies if has_names else len(earlier.discarded)
     if not (stored or students or copies):
         raise InputError("Say who sits the exam: add --roster FILE, or --copies N for versions.")
     size = max(copies or 0, len({*(s.id for s in students), *(paper.id for paper in stored)}))
@@ -147,9 +148,13 @@ def _write(
         if sheet := entry_sheet(output, stored, new, folder.discarded):
             spool.add(dict([sheet]))
         if job.is_printable and (due or not (output / _DUPLEX).exists()):
+            from boostdrill.generator.commands.exams.duplex import join_for_duplex
+
             places = [spool.place(job.paths(paper)[0]) for paper in in_print_order(papers)]
             with spool.writing(output / _DUPLEX) as file:
-                join_for_duplex(watched(places, len(places)), file)
+                join_for_duplex(
+                    watched(places, len(places)), file, tagged=len(places) <= _MOST_TAGGED
+                )
         stop_if_asked()
         kept = write_files(
             spool,

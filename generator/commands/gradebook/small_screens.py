@@ -9,13 +9,15 @@ from functools import lru_cache
 from boostdrill.generator.words.markup import HtmlWriter, mathml
 
 _SHORT_FORMULA = 22  # Characters of TeX.
-_LONG_RUN = 14  # Printed characters.
+_LONG_RUN, _LONG_BLOCK = 14, 40  # Printed characters.
 _ROOM, _CHARACTER, _PADDING = 296, 8.3, 12  # Pixels, in a table on a screen 320 wide.
 _BREAKS = {*"=≈+−≤≥,⋅·"}
 
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 _WIDE_SPACE = re.compile(r'<mspace width="[1-9]')
-_ALIGNED = re.compile(r"\\begin\{(aligned|gathered)\}((?:(?!\\begin).)*)\\end\{\1\}([.,;]?)", re.S)
+_ALIGNED = re.compile(
+    r"\\begin\{(aligned|gathered)\}((?:(?!\\begin|\\substack).)*)\\end\{\1\}([.,;]?)", re.S
+)
 _PUNCTUATED = re.compile(r"</math>([.,;:?!)]+)")
 _TABLE = re.compile(r"<table>.*?</table>", re.S)
 _CELL = re.compile(r"<t[hd]\b.*?</t[hd]>", re.S)
@@ -37,7 +39,7 @@ def _in_pieces(tex: str, opening: str) -> str:
     """Browsers never break a formula, but they break a line between two."""
     pieces, brackets = [""], 0
     for element in _elements(mathml(tex)[len("<math>") : -len("</math>")]):
-        sign = _MARKUP.sub("", element) if element.startswith("<mo") else ""
+        sign = _MARKUP.sub("", element) if element.startswith(("<mo>", "<mo ")) else ""
         if 'stretchy="false"' in element:
             brackets += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
         is_between = sign in _BREAKS and 'rspace="0"' not in element
@@ -59,8 +61,11 @@ def _elements(markup: str) -> Iterator[str]:
         if not depth:
             element, start = markup[start : tag.end()], tag.end()
             is_row = element.startswith("<mrow>") and "<mtable" not in element
-            if is_row and len(_MARKUP.sub("", element)) > _LONG_RUN:
+            length = len(_MARKUP.sub("", element))
+            if is_row and length > _LONG_RUN:
                 yield from _elements(element[len("<mrow>") : -len("</mrow>")])
+            elif length > _LONG_BLOCK:  # A fraction or a matrix can only be set smaller.
+                yield f'<mrow class="long">{element}</mrow>'
             else:
                 yield element
 
