@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from decimal import Context
 from functools import lru_cache, total_ordering
 from math import gcd, isqrt, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
-
-import gmpy2
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Q, Vec
 
@@ -242,8 +241,8 @@ def _approximate(value: Form) -> Q:
 
 @lru_cache(maxsize=256)
 def _log_of_whole(whole: int) -> Q:
-    with gmpy2.context(precision=_PRECISION_BITS + 16):
-        return Q(int(gmpy2.log(whole) * 2**_PRECISION_BITS), 1 << _PRECISION_BITS)
+    top, bottom = Context(prec=_PRECISION_BITS // 3).ln(whole).as_integer_ratio()
+    return Q((top << _PRECISION_BITS) // bottom, 1 << _PRECISION_BITS)
 
 
 def _terms(value: Real | int) -> Mapping[Term, Q]:

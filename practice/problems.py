@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from importlib import import_module
 from itertools import chain
 from time import process_time
 from typing import Any, NamedTuple
@@ -58,7 +57,6 @@ def load_families() -> None:
     """Import now what the first student would otherwise wait for."""
     from boostdrill.answer_keys import checks
 
-    import_module("sympy.polys.matrices")
     for name in catalogue.family_names():
         catalogue.family(name)
         if name not in catalogue.own_families:

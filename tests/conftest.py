@@ -5,6 +5,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("support")
+pytest_plugins = ["browsers"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,7 @@
-"""Exact linear algebra, on SymPy's DomainMatrix.
+"""Exact linear algebra.
 
-Importing SymPy takes longer than most commands, so it waits for a matrix that needs elimination.
+Large matrices go to SymPy's DomainMatrix. The small ones of exercises do not, since importing SymPy
+takes longer than most commands, and a browser does not have it.
 """
 
 from __future__ import annotations
@@ -10,12 +11,12 @@ from functools import lru_cache
 from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from boostdrill.answer_keys.rationals import ZERO, Mat, Q, Vec
+from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
 
 if TYPE_CHECKING:
     from sympy.polys.matrices import DomainMatrix
 
-_FEW_ROWS = 6
+_FEW_ROWS = 10
 
 
 class Fit(NamedTuple):
@@ -25,7 +26,7 @@ class Fit(NamedTuple):
     """False if the columns are dependent. Those that add nothing to earlier ones then get zero."""
 
 
-def to_domain(rows: Sequence[Sequence[Q]]) -> DomainMatrix:
+def _to_domain(rows: Sequence[Sequence[Q]]) -> DomainMatrix:
     from sympy import QQ
     from sympy.polys.matrices import DomainMatrix
 
@@ -33,7 +34,7 @@ def to_domain(rows: Sequence[Sequence[Q]]) -> DomainMatrix:
     return DomainMatrix(entries, (len(rows), len(rows[0])), QQ)
 
 
-def from_domain(matrix: DomainMatrix) -> Mat:
+def _from_domain(matrix: DomainMatrix) -> Mat:
     return Mat([Vec(_as_type(Q, row)) for row in matrix.to_list()])
 
 
@@ -42,16 +43,61 @@ def _as_type(kind: Any, row: Sequence[Any]) -> list[Any]:
     return [x if type(x) is kind else kind(int(x.numerator), int(x.denominator)) for x in row]
 
 
+def _eliminated(rows: Sequence[Sequence[Q]]) -> tuple[Mat, tuple[int, ...], Q]:
+    """The reduced row echelon form, its pivot columns, and by what the determinant was divided."""
+    left, pivots, divisor = [list(row) for row in rows], list[int](), ONE
+    for column in range(len(left[0])):
+        top = len(pivots)
+        found = next((i for i in range(top, len(left)) if left[i][column]), None)
+        if found is None:
+            continue
+        left[top], left[found] = left[found], left[top]
+        pivot = ONE * left[top][column]
+        divisor *= pivot if found == top else -pivot
+        unit = left[top][column:] = [entry / pivot for entry in left[top][column:]]
+        for i, row in enumerate(left):
+            if i != top and (factor := row[column]):
+                row[column:] = [a - factor * b for a, b in zip(row[column:], unit, strict=True)]
+        pivots.append(column)
+    return Mat(map(Vec, left)), tuple(pivots), divisor
+
+
+def _reduced(rows: Sequence[Sequence[Q]]) -> tuple[Mat, tuple[int, ...]]:
+    if len(rows) <= _FEW_ROWS:
+        return _eliminated(rows)[:2]
+    reduced, pivots = _to_domain(rows).rref()
+    return _from_domain(reduced), pivots
+
+
 def determinant(rows: Sequence[Sequence[Q]]) -> Q:
-    value: Q = _as_type(Q, [to_domain(rows).det()])[0]
-    return value
+    _, pivots, divisor = _eliminated(rows)
+    return divisor if len(pivots) == len(rows) else ZERO
 
 
-def _reduced(rows: Sequence[Sequence[Q]]) -> tuple[DomainMatrix, tuple[int, ...]]:
-    # On a few rows, choosing a method takes SymPy longer than the elimination.
-    method = "GJ_dense" if len(rows) <= _FEW_ROWS else "auto"
-    reduced, pivots = to_domain(rows).rref(method=method)
-    return reduced, pivots
+def power(matrix: Mat, exponent: int) -> Mat:
+    if len(matrix) > _FEW_ROWS or exponent > _FEW_ROWS:
+        return _from_domain(_to_domain(matrix) ** exponent)
+    size = range(len(matrix))
+    result = matrix if exponent else Mat.of([int(i == j) for j in size] for i in size)
+    columns = matrix.transposed()
+    for _ in range(exponent - 1):
+        result = Mat([columns @ row for row in result])
+    return result
+
+
+def least_eigenvalue_sign(symmetric: Mat) -> int:
+    """Eliminating a row and its column leaves the signs of the other eigenvalues as they are."""
+    rows, sign = [list(row) for row in symmetric], 1
+    while rows:
+        (pivot, *first), *rest = rows
+        if pivot < 0 or (not pivot and any(first)):
+            return -1
+        sign, rows = sign if pivot else 0, [row[1:] for row in rest]
+        for row, entry in zip(rows, first, strict=True):
+            if entry:
+                factor = entry / pivot
+                row[:] = [a - factor * b for a, b in zip(row, first, strict=True)]
+    return sign
 
 
 def gram(columns: Sequence[Vec]) -> Mat:
@@ -79,7 +125,7 @@ def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
     reduced, pivots = _reduced([(*row, b) for row, b in zip(matrix, right, strict=True)])
     if unknowns in pivots:
         raise ZeroDivisionError("the system has no solution")
-    values = {pivot: row[-1] for pivot, row in zip(pivots, from_domain(reduced), strict=False)}
+    values = {pivot: row[-1] for pivot, row in zip(pivots, reduced, strict=False)}
     return Vec([values.get(j, ZERO) for j in range(unknowns)]), len(pivots) == unknowns
 
 

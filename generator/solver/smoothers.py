@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from boostdrill.answer_keys.rationals import ONE, ZERO, Mat, Q, Vec
-from boostdrill.generator.solver.linear import determinant, from_domain, to_domain
+from boostdrill.generator.solver.linear import determinant, least_eigenvalue_sign, power
 
 Kernel: TypeAlias = Literal["uniform", "triangular", "epanechnikov"]
 Limit: TypeAlias = Literal["identity", "projection", "none"]
@@ -65,7 +65,7 @@ def next_stage(hat: Mat, y: Vec, fit: Vec, shrinkage: Q = ONE) -> Stage:
 
 @lru_cache(maxsize=256)
 def matrix_power(matrix: Mat, exponent: int) -> Mat:
-    return from_domain(to_domain(matrix) ** exponent)
+    return power(matrix, exponent)
 
 
 def identity_minus(matrix: Mat, factor: Q = ONE) -> Mat:
@@ -92,13 +92,10 @@ def leading_minors(matrix: Mat) -> Vec:
 def boosting_limit(kernel_weights: Mat) -> Limit:
     """For a shrinkage in (0, 1], from the symmetric matrix whose normalised rows are H.
 
-    Its eigenvalues have the signs of H's. They are real, so none is negative exactly when the
-    coefficients of the characteristic polynomial alternate in sign.
+    Its eigenvalues have the signs of H's.
     """
-    coefficients = to_domain(kernel_weights).charpoly()
-    if any(c * (-1) ** power < 0 for power, c in enumerate(coefficients)):
-        return "none"
-    return "identity" if coefficients[-1] else "projection"
+    sign = least_eigenvalue_sign(kernel_weights)
+    return "identity" if sign > 0 else "none" if sign else "projection"
 
 
 def convolve(left: Vec, right: Vec) -> Vec:

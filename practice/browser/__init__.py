@@ -1,0 +1,1 @@
+"""What runs the same Python in a browser, under Pyodide."""

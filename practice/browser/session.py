@@ -1,0 +1,36 @@
+"""What worker.js calls. This module runs only in the browser, from the files of `bundle`."""
+
+from __future__ import annotations
+
+import json
+import traceback
+from pathlib import Path
+
+from boostdrill.answer_keys.errors import InputError
+from boostdrill.generator.engine import catalogue, plugins
+from boostdrill.practice import problems, service, views
+
+_SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
+problems.checked_codes.update(_SETTINGS["checked"])
+
+
+def answer(sent: str, can_load_numpy: bool) -> str | None:
+    """The reply to a request, both as JSON. None asks the worker to load NumPy and call again."""
+    try:
+        request = json.loads(sent)
+        # A plug-in may import NumPy, which a built-in problem of the stock must not wait for.
+        code = request.get("code", "")
+        if code not in problems.checked_codes or code.startswith(catalogue.OWN_PREFIX):
+            for source in _SETTINGS["plugins"]:
+                plugins.load_family(source)
+        reply = service.respond(request)
+    except Exception as error:
+        missing = error.__cause__ or error
+        if not isinstance(missing, ModuleNotFoundError):
+            traceback.print_exc()
+            reply = service.refusal(error)
+        elif missing.name == "numpy" and can_load_numpy:
+            return None
+        else:
+            reply = service.refusal(InputError(views.piece("missing_package", missing.name)))
+    return json.dumps(reply)

@@ -1,0 +1,76 @@
+// Runs practice/service.py under Pyodide. Start it with {type: "module"}, and post {id, request}:
+// it answers {id, reply}, or {id, error} if a file would not load, after which it may be asked again.
+// Hosts give .mjs and .wasm files wrong types, so each file is fetched as bytes and typed here.
+
+const FOLDER = new URL("../python/", import.meta.url);
+const WASM = "pyodide.asm.wasm";
+const fetchFromHost = self.fetch.bind(self);
+
+async function fetched(address) {
+  const response = await fetchFromHost(address);
+  if (!response.ok) throw new Error(`${address}: status ${response.status}`);
+  return response;
+}
+
+async function unpacked(name) {
+  const { body } = await fetched(new URL(`${name}.bin`, FOLDER));
+  return new Response(body.pipeThrough(new DecompressionStream("gzip")));
+}
+
+const typed = ({ body }, type) => new Response(body, { headers: { "content-type": type } });
+const addressOf = async (response, type) => URL.createObjectURL(await typed(response, type).blob());
+const imported = async (response) => import(await addressOf(response, "text/javascript"));
+
+async function start() {
+  const { address, numpy } = await (await fetched(new URL("runtime.json", FOLDER))).json();
+  const runtime = (name) => (address ? fetched(new URL(address + name, new URL("..", FOLDER))) : unpacked(name));
+  const [{ loadPyodide }, emscripten, wasm, lock, stdLibURL, files] = await Promise.all([
+    runtime("pyodide.mjs").then(imported),
+    runtime("pyodide.asm.mjs").then(imported),
+    runtime(WASM).then((response) => response.blob()),
+    runtime("pyodide-lock.json").then((response) => response.json()),
+    runtime("python_stdlib.zip").then((response) => addressOf(response, "application/zip")),
+    unpacked("boostdrill").then((response) => response.json()),
+  ]);
+  // Pyodide has an option for each of its files but this one.
+  self.fetch = async (url, options) =>
+    `${url}`.endsWith(WASM) ? typed(new Response(wasm), "application/wasm") : fetchFromHost(url, options);
+  const pyodide = await loadPyodide({
+    indexURL: FOLDER.href,
+    createPyodideModule: emscripten.default,
+    lockFileContents: lock,
+    stdLibURL,
+    fsInit(FS, { sitePackages }) {
+      for (const [name, text] of Object.entries(files)) {
+        FS.mkdirTree(`${sitePackages}/${name}`.replace(/[^/]*$/, ""));
+        FS.writeFile(`${sitePackages}/${name}`, text);
+      }
+      FS.chdir(sitePackages);
+    },
+  });
+  const { answer } = pyodide.pyimport("boostdrill.practice.browser.session");
+  let wheel = address ? lock.packages.numpy.file_name : numpy && "numpy";
+
+  return async function respond(request) {
+    const reply = answer(JSON.stringify(request), Boolean(wheel));
+    if (reply) return JSON.parse(reply);
+    pyodide.unpackArchive(await (await runtime(wheel)).arrayBuffer(), "wheel");
+    wheel = null;
+    return respond(request);
+  };
+}
+
+let started = start();
+started.catch(() => (started = null));
+
+self.onmessage = async ({ data: { id, request } }) => {
+  try {
+    const respond = await (started ??= start()).catch((error) => {
+      started = null;
+      throw error;
+    });
+    postMessage({ id, reply: await respond(request) });
+  } catch (error) {
+    postMessage({ id, error: `${error}` });
+  }
+};
