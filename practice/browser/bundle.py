@@ -76,7 +76,7 @@ def python_files(codes: Iterable[str]) -> dict[str, str]:
             if path.name.startswith("LICENSE")
         }
     files["latex2mathml/__init__.py"] = ""  # It only looks up its version, which is slow.
-    if overrides := templating.templates_in_use():
+    if overrides := templating.style_in_use().templates:
         for path in sorted(overrides.rglob("*.j2")):
             inner = path.relative_to(overrides)
             if inner.parts[0] not in _NOT_NEEDED:
