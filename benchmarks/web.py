@@ -9,13 +9,11 @@ import argparse
 import asyncio
 import json
 import random
-import re
 import subprocess
 import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager, suppress
-from urllib.parse import urlencode
 
 import httpx
 import psutil
@@ -47,12 +45,12 @@ class Student:
         self.client, self.dice, self.pause, self.times = client, random.Random(seed), pause, times
         self.errors = self.requests = 0
 
-    async def request(self, kind, path, answers=None):
+    async def ask(self, kind, **request):
         started = time.perf_counter()
-        reply = await self.client.request("GET" if answers is None else "POST", path, json=answers)
-        self.requests += 1 + len(reply.history)
+        reply = await self.client.post("/ask", json={"name": kind, **request})
+        self.requests += 1
         self.times[kind].append(time.perf_counter() - started)
-        return reply.raise_for_status()
+        return reply.raise_for_status().json()
 
     async def think(self):
         await asyncio.sleep(self.dice.uniform(0, 2 * self.pause))
@@ -70,36 +68,29 @@ class Student:
     async def solve(self, wanted):
         """Work one problem, and return the request for another like it after a mistake."""
         await self.think()
-        page = await self.request("new problem", f"/new?{urlencode(wanted)}")
-        path, answers, again = page.url.path, {}, None
-        question = Question.from_code(path.removeprefix("/p/"))
-        await self.fetch_figures(page.text)
+        code = (await self.ask("new", parameters=wanted))["code"]
+        question, answers, again = Question.from_code(code), {}, None
         for part in question.parts:
             if part.mistakes and self.dice.random() < 0.25:
                 mistake = self.dice.choice(part.mistakes)
                 answers[part.name] = as_text(mistake.value)
-                assert await self.answer(path, part, answers) != "correct"
+                assert await self.answer(code, part, answers) != "correct"
                 again = {"family": question.family.name, "level": question.level}
                 again["trap"] = mistake.name
                 if question.words.hints(part):
-                    await self.request("hint", f"{path}/hint/{part.name}/1")
+                    await self.ask("hint", code=code, part=part.name, number=1)
             answers[part.name] = as_text(part.answer)
-            assert await self.answer(path, part, answers) == "correct"
+            assert await self.answer(code, part, answers) == "correct"
         if self.dice.random() < 0.5:
             await self.think()
-            solution = await self.request("solution", f"{path}/solution")
-            await self.fetch_figures(solution.json()["html"])
+            await self.ask("solution", code=code)
         return again
 
-    async def answer(self, path, part, answers):
+    async def answer(self, code, part, answers):
         await self.think()
         if not part.options:
-            await self.request("reading", f"{path}/read/{part.name}", answers)
-        return (await self.request("check", f"{path}/check/{part.name}", answers)).json()["verdict"]
-
-    async def fetch_figures(self, html):
-        for source in re.findall(r'src="(/p/[^"]+)"', html):
-            await self.request("figure", source)
+            await self.ask("read", code=code, part=part.name, answers=answers)
+        return (await self.ask("check", code=code, part=part.name, answers=answers))["verdict"]
 
 
 async def _work_for(address, count, seconds, pause):
@@ -118,8 +109,8 @@ async def _work_for(address, count, seconds, pause):
 def _warm_up(address):
     """Wait for the worker processes, and load what the simulated students themselves need."""
     with httpx.Client(base_url=address, follow_redirects=True, trust_env=False, timeout=60) as web:
-        path = web.get("/new?family=line-search&trap=wrong-baseline").url.path
-        web.get(f"{path}/figure/solution/1.svg").raise_for_status()
+        wanted = {"family": "line-search", "trap": "wrong-baseline"}
+        web.post("/ask", json={"name": "new", "parameters": wanted}).raise_for_status()
     for name in catalogue.family_names():
         catalogue.family(name)
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import asyncio
 import json
 import mimetypes
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from itertools import product
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -52,8 +53,10 @@ async def ask(request: Request) -> Response:
 async def _reply(request: Request, sent: Any) -> service.Reply:
     asked = service.Request.of(sent)
     if asked.name == "new":
-        code = await request.state.stock.take(asked.wanted, asked.seen)
-        return service.respond({"name": "problem", "code": code})
+        spec = asked.wanted
+        code = await request.state.stock.take(spec, asked.seen)
+        reply = service.respond({"name": "problem", "code": code})
+        return reply | {"has_trap": spec.trap in problems.open_question(code).changed_by}
     reply = service.respond(sent)
     if reply.get("is_trap"):  # "Another like this" is likely to follow.
         made = asked.question
@@ -63,19 +66,14 @@ async def _reply(request: Request, sent: Any) -> service.Reply:
     return reply
 
 
-def _address(name: str, *, redirect: bool = False) -> Callable[[Request], Awaitable[Response]]:
-    async def answer(request: Request) -> Response:
-        parameters = dict(request.query_params)
-        sent = {"name": name, "code": parameters.get("code", ""), "parameters": parameters}
-        answers = await _body(request) if request.method == "POST" else {}
-        reply = await _reply(request, sent | request.path_params | {"answers": answers})
-        if reply["status"] != 200:
-            return _refused(request, reply)
-        if redirect:
-            return RedirectResponse(f"/p/{reply['code']}", 303)
-        return HTMLResponse(reply["html"]) if name in ("home", "problem") else JSONResponse(reply)
+async def page(_: Request) -> Response:
+    return HTMLResponse(service.respond({"name": "home"})["html"])
 
-    return answer
+
+async def to_page(request: Request) -> Response:
+    """The page reads its own address, so `/new` and `/p/CODE` only pass their parameters on."""
+    implied = {"family": ""} if request.scope["path"] == "/new" else request.path_params
+    return RedirectResponse(f"/?{urlencode({**implied, **request.query_params})}", 303)
 
 
 async def _body(request: Request) -> Any:
@@ -106,7 +104,7 @@ def _refused(
 ) -> Response:
     """A page for a person, or a piece for the script, that says what went wrong."""
     status = reply["status"]
-    if request.scope["path"] == "/ask" or request.headers.get("accept") == "application/json":
+    if request.scope["path"] == "/ask":
         return JSONResponse(reply, status, headers)
     page = views.page("refused", status=status, detail=reply["message"])
     return HTMLResponse(page, status, headers)
@@ -147,14 +145,9 @@ def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
     return Starlette(
         routes=[
             Route("/ask", ask, methods=["POST"]),
-            Route("/", _address("home")),
-            Route("/new", _address("new", redirect=True)),
-            Route("/open", _address("problem", redirect=True)),
-            Route("/p/{code}", _address("problem")),
-            Route("/p/{code}/read/{part}", _address("read"), methods=["POST"]),
-            Route("/p/{code}/check/{part}", _address("check"), methods=["POST"]),
-            Route("/p/{code}/hint/{part}/{number:int}", _address("hint")),
-            Route("/p/{code}/solution", _address("solution")),
+            Route("/", page),
+            Route("/new", to_page),
+            Route("/p/{code}", to_page),
             Mount("/static", static),
         ],
         middleware=[Middleware(_guarded)],

@@ -72,9 +72,13 @@ class Request(NamedTuple):
     @property
     def conventions(self) -> Conventions:
         given = {name.lower().replace("-", "_"): value for name, value in self.parameters.items()}
-        for name in given:
-            if name not in _PARAMETERS and not _ADDED_TO_LINKS.fullmatch(name):
-                raise unknown("parameter", name, _PARAMETERS)
+        for name, spelled in zip(given, self.parameters, strict=False):
+            if (
+                name not in CHOICES
+                and spelled not in _PARAMETERS
+                and not _ADDED_TO_LINKS.fullmatch(name)
+            ):
+                raise unknown("parameter", spelled, _PARAMETERS)
         return conventions_from({name: given.get(name) for name in CHOICES})
 
     @property
@@ -107,18 +111,35 @@ def refusal(error: Exception) -> Reply:
     is_input = isinstance(error, InputError)
     status = error.status if isinstance(error, Refusal) else 400 if is_input else 500
     message = str(error) if is_input else ""
+    suggestion = error.suggestion if isinstance(error, MistypedCode) else None
     return {
         "status": status,
-        "html": views.piece("refusal", status, message),
+        "html": views.piece("refusal", status, message, suggestion),
         "message": message,
-        "suggestion": error.suggestion if isinstance(error, MistypedCode) else None,
+        "suggestion": suggestion,
     }
 
 
-def _home(request: Request) -> Reply:
-    conventions = request.conventions.changed()
-    values = {"topics": catalogue.by_topic(), "conventions": conventions}
-    return {"html": views.page("home", **values, typed="", fault=""), **values}
+def _home(_: Request) -> Reply:
+    return {"html": views.page("shell", topics=catalogue.by_topic())}
+
+
+def _link(request: Request) -> Reply:
+    """The conventions that a link gives, if any. A faulty parameter is named, and the rest hold."""
+    sound, faults = {}, []
+    for name, value in request.parameters.items():
+        try:
+            _ = request._replace(parameters={name: value}).wanted
+            sound[name] = value
+        except InputError as error:
+            faults.append(str(error))
+    gives_conventions = any(name.lower().replace("-", "_") in CHOICES for name in sound)
+    conventions = request._replace(parameters=sound).conventions.changed()
+    return {
+        "html": views.piece("link_faults", faults),
+        "conventions": conventions if gives_conventions else None,
+        "names_a_choice": "family" in sound or "level" in sound,
+    }
 
 
 def _titles(_: Request) -> Reply:
@@ -130,13 +151,7 @@ def _problem(request: Request) -> Reply:
     """`code` may be typed loosely, or be a link. The reply spells it as it is printed."""
     question = problems.open_question(problems.code_in(request.code))
     family, conventions = question.family.name, question.conventions.changed()
-    html = views.page(
-        "problem",
-        question=question,
-        topics=catalogue.by_topic(),
-        topic=catalogue.topic_of(family),
-        conventions=conventions,
-    )
+    html = views.page("problem", question=question, topic=catalogue.topic_of(family))
     return {
         "html": html,
         "code": question.code,
@@ -182,6 +197,7 @@ def _solution(request: Request) -> Reply:
 
 _ANSWERS: Mapping[str, Callable[[Request], Reply]] = {
     "home": _home,
+    "link": _link,
     "titles": _titles,
     "problem": _problem,
     "read": _read,

@@ -61,7 +61,7 @@ def load_templates() -> None:
     for shared in templating.packaged_templates(()):
         if shared.startswith("topics/") or "/" not in shared:
             templating.template(shared)
-    for name in ("base", "pieces", "home", "problem", "solution", "figure"):
+    for name in ("base", "pieces", "shell", "topics", "home", "problem", "solution", "figure"):
         _template(name)
 
 

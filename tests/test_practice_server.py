@@ -1,6 +1,5 @@
 """The practice server, started by its command and asked over loopback."""
 
-import html
 import re
 import runpy
 import socket
@@ -61,12 +60,20 @@ def question():
     return generate("line-search", seed=1, trap="wrong-baseline")[0]
 
 
+def ask(web, name, **request):
+    return web.post("/ask", json={"name": name, **request}).json()
+
+
 def check(web, question, part, answers):
-    return web.post(f"/p/{question.code}/check/{part}", json=answers).raise_for_status().json()
+    return ask(web, "check", code=question.code, part=part, answers=answers)
 
 
-def opened(reply):
-    return Question.from_code(reply.raise_for_status().url.path.removeprefix("/p/"))
+def read(web, question, typed):
+    return ask(web, "read", code=question.code, part="beta", answers={"beta": typed})["html"]
+
+
+def new(web, **parameters):
+    return Question.from_code(ask(web, "new", parameters=parameters)["code"])
 
 
 def mistaken(question, name):
@@ -76,7 +83,7 @@ def mistaken(question, name):
 @every_family
 def test_the_server_marks_as_the_grader_does(web, family):
     question = sample(family, "hard", 1)[0]
-    assert opened(web.get(f"/new?family={family}&level=hard")).family.name == family
+    assert new(web, family=family, level="hard").family.name == family
     for part in question.parts:
         assert check(web, question, part.name, key_answers(question))["verdict"] == "correct"
         for mistake in part.mistakes[:2]:
@@ -108,7 +115,7 @@ def test_a_slip_is_pointed_at_with_its_value_folded_away(web):
 
 def test_a_page_differs_between_problems_only_in_the_given_data(web):
     def without_data(question):
-        page = web.get(f"/p/{question.code}").text.replace(question.code, "")
+        page = ask(web, "problem", code=question.code)["html"].replace(question.code, "")
         return re.sub(r"<table>.*</table>", "", page, flags=re.S)
 
     questions = sample("line-search", "easy", 5)
@@ -119,7 +126,7 @@ def test_a_page_differs_between_problems_only_in_the_given_data(web):
 def test_a_reading_is_the_same_whatever_the_key(web):
     questions = sample("line-search", "easy", 5)
     for typed in (as_text(questions[0].parts[0].answer), "0.167", "1/", "2 or 3"):
-        replies = {web.post(f"/p/{q.code}/read/beta", json={"beta": typed}).text for q in questions}
+        replies = {read(web, q, typed) for q in questions}
         assert len(replies) == 1
 
 
@@ -128,80 +135,78 @@ def test_a_reading_is_the_same_whatever_the_key(web):
     [("1 1/2", "<mfrac><mn>3</mn><mn>2</mn></mfrac>"), ("0,167", "<mn>0.167</mn>")],
 )
 def test_a_reading_is_typeset(web, question, typed, shown):
-    assert shown in web.post(f"/p/{question.code}/read/beta", json={"beta": typed}).json()["html"]
+    assert shown in read(web, question, typed)
 
 
-def test_another_like_this_keeps_the_mistake_and_the_conventions(web):
-    (question,) = generate("line-search", seed=2, trap="wrong-baseline", risk="rss/n")
-    result = check(web, question, "beta", mistaken(question, "wrong-baseline"))
-    another = opened(web.get(html.unescape(re.search(r'href="(.*?)"', result["html"])[1])))
-    assert another.code != question.code
+def test_a_new_problem_has_the_mistake_and_the_conventions(web):
+    another = new(web, family="line-search", trap="wrong-baseline", risk="rss/n")
     assert another.conventions.risk == "rss/n"
     assert "beta" in mistaken(another, "wrong-baseline")
 
 
 def test_a_problem_drawn_ahead_is_given_out_once(web):
-    assert len({opened(web.get("/new?family=line-search")).code for _ in range(10)}) == 10
+    assert len({new(web, family="line-search").code for _ in range(10)}) == 10
 
 
 def test_a_slip_that_is_no_trap_gives_a_plain_problem(web):
-    question = opened(web.get("/new?family=line-search&level=hard&trap=sign-slip"))
+    question = new(web, family="line-search", level="hard", trap="sign-slip")
     assert (question.family.name, question.level) == ("line-search", "hard")
 
 
 def test_an_own_family_works_and_an_impossible_trap_keeps_the_level(web):
     assert "The mean" in web.get("/").text
-    assert "· Easy" in web.get("/new?family=mean&level=easy").text
-    assert "· Easy" in web.get("/new?family=mean&level=easy&trap=no-division").text
-    page = web.get("/new?family=mean&trap=no-division")
-    total = sum(map(int, re.findall(r"<mn>(\d)</mn>", page.text)))
-    result = web.post(f"{page.url.path}/check/mean", json={"mean": str(total)}).json()
+    wanted = {"family": "mean", "trap": "no-division"}
+    easy = ask(web, "new", parameters=wanted | {"level": "easy"})
+    assert (easy["level"], easy["has_trap"]) == ("easy", False)
+    page = ask(web, "new", parameters=wanted)
+    assert page["has_trap"]
+    total = sum(map(int, re.findall(r"<mn>(\d)</mn>", page["html"])))
+    result = ask(web, "check", code=page["code"], part="mean", answers={"mean": str(total)})
     assert "Divide by three." in result["html"]
 
 
 def test_a_code_opens_however_it_is_spelled(web, question):
-    for typed in (question.code.lower().replace("-", " "), f"{web.base_url}/p/{question.code}"):
-        assert web.get("/open", params={"code": typed}).url.path == f"/p/{question.code}"
-    refusal = web.get("/open", params={"code": question.code[:-1]})
-    assert refusal.status_code == 400
-    assert f"Did you mean {question.code}?" in refusal.text
+    links = [f"{web.base_url}/{path}{question.code}" for path in ("p/", "?code=")]
+    for typed in (question.code.lower().replace("-", " "), *links):
+        assert ask(web, "problem", code=typed)["code"] == question.code
+    refusal = ask(web, "problem", code=question.code[:-1])
+    assert (refusal["status"], refusal["suggestion"]) == (400, question.code)
 
 
 def test_typed_text_stays_text(web, question):
     typed = '"><b>$x$</b>'
-    shown = [web.get(f"/{path}={typed}").text for path in ("open?code", "new?level", "new?family")]
+    shown = [ask(web, "problem", code=typed)["html"]]
+    for parameters in ({"level": typed}, {"family": typed}, {typed: ""}):
+        shown += [ask(web, name, parameters=parameters)["html"] for name in ("new", "link")]
     assert all("&lt;b&gt;$x$" in page for page in shown)
-    for action in ("read", "check"):
-        shown.append(web.post(f"/p/{question.code}/{action}/beta", json={"beta": typed}).text)
+    shown += [read(web, question, typed), check(web, question, "beta", {"beta": typed})["html"]]
     assert not any("<b>" in page or "<math" in page for page in shown)
 
 
 @pytest.mark.parametrize(
     ("path", "body", "status"),
     [
-        ("/p/LS-0000", None, 400),
         ("/p/" + "A" * 3000, None, 414),
-        ("/new?risk=other", None, 400),
         ("/static/%2e%2e/server.py", None, 404),
         ("/exam.key.json", None, 404),
-        ("/p/CODE/hint/beta/3", None, 404),
-        ("/p/CODE/figure/question/1.svg", None, 404),
-        ("/p/CODE/check/other", b"{}", 404),
-        ("/p/CODE/check/beta", b"[1]", 400),
-        ("/p/CODE/check/beta", b'{"beta": 1}', 400),
-        ("/p/CODE/check/beta", b'{"beta": "\\ud800"}', 400),
-        ("/p/CODE/check/beta", b"[" * 5000, 400),
-        ("/p/CODE/check/beta", b"1" * 40_000, 413),
-        ("/p/CODE/check/beta", [b"1" * 20_000] * 2, 413),
+        ("/ask", '{"name": "problem", "code": "LS-0000"}', 400),
+        ("/ask", '{"name": "new", "parameters": {"risk": "other"}}', 400),
+        ("/ask", '{"name": "hint", "code": "CODE", "part": "beta", "number": 3}', 404),
+        ("/ask", '{"name": "check", "code": "CODE", "part": "other"}', 404),
+        ("/ask", "[1]", 400),
+        ("/ask", '{"name": "check", "answers": {"beta": 1}}', 400),
+        ("/ask", '{"name": "check", "answers": {"beta": "\\ud800"}}', 400),
+        ("/ask", "[" * 5000, 400),
+        ("/ask", "1" * 40_000, 413),
+        ("/ask", [b"1" * 20_000] * 2, 413),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_bad_requests_are_refused_in_words(web, question, path, body, status):
-    reply = web.request(
-        "POST" if body else "GET", path.replace("CODE", question.code), content=body
-    )
+    body = body.replace("CODE", question.code) if isinstance(body, str) else body
+    reply = web.request("POST" if body else "GET", path, content=body)
     assert reply.status_code == status
-    assert "That did not work" in reply.text
+    assert "notice invalid" in reply.text
     assert "went wrong on the server" not in reply.text
     assert "unsafe" not in reply.headers["content-security-policy"]
 
@@ -256,8 +261,8 @@ def is_closed_while_dribbling(connection, byte):
     return False
 
 
-def test_silent_and_slow_connections_are_closed(tmp_path, question):
-    slow_body = UNFINISHED[-1].replace(b"/none", f"/p/{question.code}/check/beta".encode())
+def test_silent_and_slow_connections_are_closed(tmp_path):
+    slow_body = UNFINISHED[-1].replace(b"/none", b"/ask")
     with strained_server(0.5, tmp_path / "errors") as (_, connect):
         for start in [*UNFINISHED, slow_body]:
             assert is_closed_while_dribbling(connect(start), b"a" if start else b""), start
@@ -287,7 +292,10 @@ def test_lost_workers_are_replaced_and_none_outlives_the_server():
         for child in server.children():
             if "spawn_main" in " ".join(child.cmdline()):
                 child.kill()
-        assert [web.get("/new?risk=rss").status_code for _ in range(2)] == [503, 200]
+        assert [ask(web, "new", parameters={"risk": "rss"})["status"] for _ in range(2)] == [
+            503,
+            200,
+        ]
         children = server.children()
     _, left = psutil.wait_procs(children, timeout=3)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

@@ -1,22 +1,21 @@
 // The first page: choosing what to practise, and progress at a glance.
 
-import { attemptsAt, forget, isClean, load, recentShare } from "./progress.js";
-import { addressFor, goToNext } from "./steering.js";
+import { ask } from "./backend.js";
+import { topics } from "./course.js";
+import { attemptsAt, changes, forget, isClean, load, recentShare, remember, TIMES_TO_AVOID } from "./progress.js";
+import { fill, show } from "./show.js";
+import { chosenLevel } from "./steering.js";
 
-const start = document.querySelector("#start");
-const topics = JSON.parse(start.dataset.topics);
-const rows = new Map([...document.querySelectorAll("[data-family]")].map((row) => [row.dataset.family, row]));
-const forgetButton = document.querySelector("#forget");
+const home = document.querySelector("#home");
+const [start, search, forgetButton] = ["#start", "#search", "#forget"].map((id) => home.querySelector(id));
+const cards = [...home.querySelectorAll("[data-topic]")];
+const ticks = [...home.querySelectorAll(".topic [type=checkbox]")];
+const rows = new Map([...home.querySelectorAll("[data-family]")].map((row) => [row.dataset.family, row]));
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
-
-function fill(element, texts) {
-  for (const [slot, text] of Object.entries(texts)) {
-    element.querySelector(`[data-slot=${slot}]`).textContent = text;
-  }
-}
+let titles = null;
 
 function showTopics(progress) {
-  for (const card of document.querySelectorAll("[data-topic]")) {
+  for (const card of cards) {
     const attempts = attemptsAt(progress, topics[card.dataset.topic]);
     card.querySelector("[data-tally]").hidden = !attempts.length;
     fill(card, { tried: attempts.length, clean: attempts.filter(isClean).length });
@@ -29,36 +28,76 @@ function showTopics(progress) {
   }
 }
 
-function mistakeTile({ name, count, owed, family, level }) {
-  const tile = document.querySelector("#mistakes template").content.cloneNode(true);
-  const title = rows.get(family).querySelector("button").textContent;
-  fill(tile, { name: name.replaceAll("-", " "), count, family: title });
-  tile.querySelector("a").href = addressFor(start, { family, level, trap: name });
-  tile.querySelector(`[data-when=${owed ? "mended" : "open"}]`).remove();
+function mistakeTile({ name, count, owed, family }) {
+  const tile = home.querySelector("#mistakes template").content.cloneNode(true);
+  const [link, avoided] = [tile.querySelector("a"), TIMES_TO_AVOID - owed];
+  fill(tile, { name: name.replaceAll("-", " "), count, avoided, family: rows.get(family).querySelector("a").textContent });
+  if (titles?.[family]?.[name]) show(link, titles[family][name]);
+  link.href = `?${new URLSearchParams({ family, trap: name })}`;
+  Object.assign(tile.querySelector("progress"), { max: TIMES_TO_AVOID, value: avoided });
   return tile;
 }
 
-function show() {
-  const progress = load();
-  const mistakes = progress.mistakes.filter(({ family }) => rows.has(family));
-  mistakes.sort((a, b) => b.owed - a.owed || b.count - a.count);
-  start.elements.level.value = progress.level;
-  showTopics(progress);
-  document.querySelector("#mistakes ul").replaceChildren(...mistakes.map(mistakeTile));
-  document.querySelector("#mistakes").hidden = !mistakes.length;
-  document.querySelector("#bars-note").hidden = forgetButton.hidden = !progress.problems.length;
+async function showMistakes() {
+  const known = () => load().mistakes.filter(({ family }) => rows.has(family));
+  if (known().length) titles ??= (await ask({ name: "titles" })).titles;
+  const mistakes = known().sort((a, b) => b.owed - a.owed || b.count - a.count);
+  const [open, mended] = [mistakes.filter((m) => m.owed), mistakes.filter((m) => !m.owed)];
+  home.querySelector("#open-mistakes").replaceChildren(...open.map(mistakeTile));
+  home.querySelector("#mended ul").replaceChildren(...mended.map(mistakeTile));
+  fill(home.querySelector("#mended"), { mended: mended.length });
+  home.querySelector("#mended").hidden = !mended.length;
+  home.querySelector("#mistakes").hidden = !mistakes.length;
 }
 
-start.addEventListener("submit", (event) => {
-  event.preventDefault();
-  goToNext(start, event.submitter?.value ?? "");
-});
+function showTicked() {
+  const ticked = ticks.filter((tick) => tick.checked).map((tick) => tick.value);
+  const bar = home.querySelector("#ticked");
+  bar.hidden = !ticked.length;
+  bar.querySelector("button").value = ticked.join();
+  fill(bar, { count: ticked.length });
+}
+
+const searchable = (text) => text.toLowerCase().replaceAll("ization", "isation").replace(/[^\p{L}\p{N}]+/gu, " ");
+
+// Families that hold every word are shown. If a topic has none, its own description may hold the rest.
+function showFound() {
+  const words = searchable(search.value).split(" ").map((word) => word.replace(/s$/, ""));
+  for (const card of cards) {
+    const members = topics[card.dataset.topic].map((family) => rows.get(family));
+    const holding = (more) =>
+      members.filter((row) => {
+        const text = ` ${searchable(`${row.querySelector("a").textContent} ${row.dataset.words} ${more}`)}`;
+        return words.every((word) => text.includes(` ${word}`));
+      });
+    const found = holding("").length ? holding("") : holding(card.querySelector("header").textContent);
+    for (const row of members) row.hidden = !found.includes(row);
+    card.hidden = !found.length;
+  }
+  home.querySelector("#nothing-found").hidden = cards.some((card) => !card.hidden);
+}
+
+export function showHome() {
+  const progress = load();
+  start.querySelector(`[name=level][value="${chosenLevel({})}"]`).checked = true;
+  for (const tick of ticks) tick.checked = progress.ticked.includes(tick.value);
+  showTicked();
+  showTopics(progress);
+  showMistakes();
+  home.querySelector("#bars-note").hidden = forgetButton.hidden = !progress.problems.length;
+}
+
+search.addEventListener("input", showFound);
+for (const tick of ticks) {
+  tick.addEventListener("change", () => {
+    remember({ ticked: ticks.filter((one) => one.checked).map((one) => one.value) });
+    showTicked();
+  });
+}
 forgetButton.addEventListener("click", () => {
   if (!confirm(forgetButton.dataset.confirm)) return;
   forget();
-  show();
+  showHome();
   start.querySelector("button").focus();
 });
-addEventListener("pageshow", (event) => event.persisted && show());
-addEventListener("storage", show);
-show();
+changes.addEventListener("elsewhere", () => home.hidden || showHome());

@@ -89,13 +89,13 @@ export function startPlayground(card) {
   const curve = add(clipped, "path", { class: "curve" });
   add(svg, "path", { class: "best", d: `M${pixels(best)}m-5 -5l10 10m0 -10l-10 10` });
   const dot = add(svg, "circle", { class: "dot", r: 8 });
+  const grip = add(svg, "circle", { class: "grip", r: 28 });
   let point = start;
 
   function moveTo(target) {
     point = target;
     const [cx, cy] = pixels(point);
-    dot.setAttribute("cx", cx);
-    dot.setAttribute("cy", cy);
+    for (const circle of [dot, grip]) circle.setAttribute("transform", `translate(${cx} ${cy})`);
     const line = isPair ? contour(surface, excess(point)) : samples(x.low, x.high).map((u) => [u]);
     curve.setAttribute("d", path(line));
     card.querySelector("[data-risk]").textContent = short(risk(point));
@@ -122,7 +122,11 @@ export function startPlayground(card) {
       slide(point[i] + KEY_STEPS[event.key] * axes[i].step);
     });
   });
+  // A finger drags only the dot, so that a swipe anywhere else scrolls the page. A tap still moves it.
+  grip.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+  svg.addEventListener("click", drag);
   svg.addEventListener("pointerdown", (event) => {
+    if (event.pointerType !== "mouse" && event.target !== grip) return;
     svg.setPointerCapture(event.pointerId);
     drag(event);
   });

@@ -1,19 +1,34 @@
-// What the student has done, kept in this browser alone.
+// What the student has done. It is kept in this browser, unless `useStore` gives it another place.
 
-const KEY = "boostdrill-progress-1";
 const MOST_PROBLEMS = 1000;
 const RECENT = 5;
-const TIMES_TO_AVOID = 2;
+export const TIMES_TO_AVOID = 2;
 
-const blank = () => ({ scope: null, level: "", problems: [], mistakes: [] });
+// Sites in different folders of one host belong to different courses.
+const KEY = `boostdrill-progress-1${new URL(".", location).pathname.slice(0, -1)}`;
+let store = {
+  load: () => JSON.parse(localStorage.getItem(KEY)),
+  save: (progress) => localStorage.setItem(KEY, JSON.stringify(progress)),
+};
 let unsaved = null; // Where storage is blocked or full, progress lasts as long as the page.
+
+/** `load()` gives what `save(progress)` was given, or null. */
+export const useStore = (other) => (store = other);
+
+/** Announces "saved" after a change in this tab, and "elsewhere" after one in another. */
+export const changes = new EventTarget();
+addEventListener("storage", ({ key }) => (key ?? KEY) === KEY && changes.dispatchEvent(new Event("elsewhere")));
+
+const blank = () => ({ ticked: [], level: "", conventions: {}, problems: [], mistakes: [] });
+// By part: `first` is whether the first try was right, `checked` the answer that has a verdict showing.
+const blankAttempt = () => ({ first: {}, typed: {}, checked: {}, hints: {}, met: [], close: [], isRevealed: false });
 
 export function load() {
   try {
-    const kept = unsaved ?? JSON.parse(localStorage.getItem(KEY));
-    const isSound =
-      kept.problems.every((p) => p.first && p.typed && p.met) && kept.mistakes.every((m) => m.name);
-    return isSound ? kept : blank();
+    const kept = unsaved ?? store.load();
+    const isSound = kept.problems.every((p) => p.first && p.parts) && kept.mistakes.every((m) => m.name);
+    const problems = kept.problems.map((attempt) => ({ ...blankAttempt(), ...attempt }));
+    return isSound ? { ...blank(), ...kept, problems } : blank();
   } catch {
     return blank();
   }
@@ -25,43 +40,59 @@ export function update(change) {
   change(progress);
   progress.problems = progress.problems.slice(-MOST_PROBLEMS);
   try {
-    localStorage.setItem(KEY, JSON.stringify(progress));
+    store.save(progress);
+    unsaved = null;
   } catch {
     unsaved = progress;
   }
+  changes.dispatchEvent(new Event("saved"));
 }
 
-export function forget() {
-  update((progress) => Object.assign(progress, blank()));
-}
+export const remember = (choices) => update((progress) => Object.assign(progress, choices));
+export const forget = () => remember({ ...blank(), conventions: load().conventions });
+export const attemptAt = (problem) => load().problems.find(({ code }) => code === problem.code) ?? blankAttempt();
 
 function updateAttempt(problem, change) {
   update((progress) => {
     let attempt = progress.problems.find(({ code }) => code === problem.code);
-    if (!attempt) {
-      attempt = { ...problem, first: {}, typed: {}, met: [], close: [] };
-      progress.problems.push(attempt);
-    }
+    if (!attempt) progress.problems.push((attempt = { ...problem, ...blankAttempt() }));
     change(attempt, progress);
   });
 }
 
-export function recordTyped(problem, typed) {
-  updateAttempt(problem, (attempt) => (attempt.typed = typed));
+export function recordTyped(problem, part, entries) {
+  updateAttempt(problem, (attempt) => {
+    attempt.typed[part] = entries;
+    delete attempt.checked[part];
+  });
+}
+
+export function recordHint(problem, part, number) {
+  updateAttempt(problem, ({ hints }) => (hints[part] = Math.max(hints[part] ?? 0, number)));
 }
 
 // Parts that were not tried before the solution was opened count as missed.
 export function recordReveal(problem) {
   updateAttempt(problem, (attempt) => {
+    attempt.isRevealed = true;
     for (const part of problem.parts) attempt.first[part] ??= false;
   });
 }
 
-export function recordMark(problem, part, mark) {
-  if (mark.verdict === "invalid" || mark.verdict === "blank") return;
+// For a problem that must come round again: the page is empty, but the first tries still count.
+export function recordRepeat(code) {
+  update(({ problems }) => {
+    const [attempt] = problems.splice(problems.findIndex((one) => one.code === code), 1);
+    problems.push({ ...attempt, typed: {}, checked: {}, hints: {}, isRevealed: false });
+  });
+}
+
+export function recordMark(problem, part, answer, mark) {
+  if (mark.verdict === "blank") return;
   updateAttempt(problem, (attempt, { mistakes }) => {
+    attempt.checked[part] = answer;
     if (mark.mistake) recordMistake(attempt, mistakes, mark);
-    if (part in attempt.first) return;
+    if (mark.verdict === "invalid" || part in attempt.first) return;
     if (mark.verdict === "imprecise" && !attempt.close.includes(part)) {
       attempt.close.push(part); // The first near miss is free.
       return;
@@ -95,8 +126,8 @@ export function attemptsAt(progress, families) {
   );
 }
 
-// The share of parts that were right at the first try, lately; null with nothing to go on.
+// The share of all parts that were right at the first try, lately; null with nothing to go on.
 export function recentShare(attempts) {
-  const results = attempts.slice(-RECENT).flatMap(({ first }) => Object.values(first));
+  const results = attempts.slice(-RECENT).flatMap(({ parts, first }) => parts.map((part) => first[part]));
   return results.length ? results.filter(Boolean).length / results.length : null;
 }

@@ -1,17 +1,12 @@
 // Which problem comes next.
 
-import { attemptsAt, isClean, load, recentShare, update } from "./progress.js";
+import { conventions, familiesIn, levels } from "./course.js";
+import { attemptsAt, isClean, load, recentShare } from "./progress.js";
 
-const LEVELS = ["easy", "standard", "hard"];
 const CHANCE_OF_A_TRAP = 0.6;
 const LEAST_WEIGHT = 0.15;
 const WEIGHT_IF_UNTRIED = 0.7;
-
-// A scope is a family, a topic, or "" for everything.
-export function familiesIn(topics, scope) {
-  const all = Object.values(topics).flat();
-  return scope ? (topics[scope] ?? all.filter((family) => family === scope)) : all;
-}
+const MOST_SEEN = 150; // So many of the longest codes fit in a request.
 
 function weightedPick(items, weigh) {
   const weights = items.map(weigh);
@@ -19,35 +14,49 @@ function weightedPick(items, weigh) {
   return items.find((_, at) => (rest -= weights[at]) < 0) ?? items.at(-1);
 }
 
-// Up after two clean problems at a level, down after two poor ones.
-function fittingLevel(attempts) {
-  if (!attempts.length) return LEVELS[0];
-  const { level } = attempts.at(-1);
-  const lastTwo = attempts.slice(-2).filter((attempt) => attempt.level === level);
-  if (lastTwo.length < 2) return level;
-  const step = lastTwo.every(isClean) ? 1 : recentShare(lastTwo) < 0.5 ? -1 : 0;
-  return LEVELS[LEVELS.indexOf(level) + step] ?? level;
+function isPoor({ first }) {
+  const tried = Object.values(first);
+  return tried.filter(Boolean).length < tried.length / 2;
 }
 
-export function chooseNext(progress, families) {
+// Up after two clean problems in a row, down after two poor ones. A problem at another level, as
+// from a code, counts only where it tells: clean though harder, or poor though easier.
+export function fittingLevel(attempts) {
+  let [fitting, run] = [0, 0];
+  for (const attempt of attempts) {
+    const harder = levels.indexOf(attempt.level) - fitting;
+    const step = isClean(attempt) ? 1 : isPoor(attempt) ? -1 : 0;
+    if (harder && step * harder <= 0) continue;
+    run = step === Math.sign(run) ? run + step : step;
+    if (Math.abs(run) === 2) [fitting, run] = [levels[fitting + step] ? fitting + step : fitting, 0];
+  }
+  return levels[fitting];
+}
+
+function chooseFamily(progress, families, last) {
   const open = progress.mistakes.filter((m) => m.owed && m.isTrap && families.includes(m.family));
-  const trap = open.length && Math.random() < CHANCE_OF_A_TRAP && weightedPick(open, (m) => m.owed);
+  if (open.length && Math.random() < CHANCE_OF_A_TRAP) {
+    const { family, name } = weightedPick(open, (m) => m.owed);
+    return { family, trap: name };
+  }
   const weakness = (family) => {
     const share = recentShare(attemptsAt(progress, [family]));
     return share === null ? WEIGHT_IF_UNTRIED : LEAST_WEIGHT + 1 - share;
   };
-  const family = trap ? trap.family : weightedPick(families, weakness);
-  const level = progress.level || fittingLevel(attemptsAt(progress, [family]));
-  return { family, level, trap: trap ? trap.name : "" };
+  const others = families.filter((family) => family !== last);
+  return { family: weightedPick(others.length ? others : families, weakness), trap: "" };
 }
 
-// The form's other fields are the course's conventions, which every next problem keeps.
-export function addressFor(form, choice) {
-  return `/new?${new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...choice })}`;
-}
+/** The level that a link sets, or else the student's own choice. "" is "Adapt to me". */
+export const chosenLevel = (link) => [link.level, load().level].find((level) => levels.includes(level)) ?? "";
 
-export function goToNext(form, scope) {
-  update((progress) => Object.assign(progress, { scope, level: form.elements.level.value }));
-  const families = familiesIn(JSON.parse(form.dataset.topics), scope);
-  location.assign(addressFor(form, chooseNext(load(), families)));
+/** The `new` request for a scope, a level and perhaps a trap, after the problem `last`. */
+export function nextRequest({ family: scope, level, trap }, last = {}) {
+  const [progress, families] = [load(), familiesIn(scope)];
+  const choice = trap ? { family: families.join(), trap } : chooseFamily(progress, families, last.family);
+  const drawnFrom = choice.family.split(",");
+  level ||= fittingLevel(attemptsAt(progress, drawnFrom));
+  const had = [...progress.problems, last].filter((one) => drawnFrom.includes(one.family));
+  const seen = had.map(({ code }) => code).slice(-MOST_SEEN);
+  return { name: "new", parameters: { ...conventions(), ...choice, level }, seen };
 }
