@@ -48,15 +48,35 @@ async function start() {
       FS.chdir(sitePackages);
     },
   });
-  const { answer } = pyodide.pyimport("boostdrill.practice.browser.session");
+  pyodide.pyimport("gc").set_threshold(100_000); // Fewer pauses, above all while modules load.
+  const { answer, warm_up: warmUp } = pyodide.pyimport("boostdrill.practice.browser.session");
   let wheel = address ? lock.packages.numpy.file_name : numpy && "numpy";
+  let loading, warming;
 
-  return async function respond(request) {
-    const reply = answer(JSON.stringify(request), Boolean(wheel));
-    if (reply) return JSON.parse(reply);
+  async function loadNumPy() {
     pyodide.unpackArchive(await (await runtime(wheel)).arrayBuffer(), "wheel");
     wheel = null;
-    return respond(request);
+  }
+
+  // Between its steps, a request that has come in is answered.
+  async function warm(code) {
+    warming = code;
+    for (const _ of warmUp(code)) {
+      await new Promise((resolve) => setTimeout(resolve));
+      if (warming !== code) return;
+    }
+  }
+
+  return async function respond(request) {
+    const text = answer(JSON.stringify(request), Boolean(wheel));
+    if (!text) {
+      await (loading ??= loadNumPy().finally(() => (loading = null)));
+      return respond(request);
+    }
+    const reply = JSON.parse(text);
+    const code = reply.code ?? request.code;
+    if (reply.status === 200 && code && code !== warming) warm(code);
+    return reply;
   };
 }
 
