@@ -161,6 +161,11 @@ def _problem(request: Request) -> Reply:
     }
 
 
+def _prepare(request: Request) -> Reply:
+    """Tells a site's worker which problem is on the screen, so that it gets ready to mark it."""
+    return {"code": request.question.code}
+
+
 def _read(request: Request) -> Reply:
     typed = request.answers.get(request.part, "")
     return {"html": views.reading(request.question, request.asked_part, typed)}
@@ -200,6 +205,7 @@ _ANSWERS: Mapping[str, Callable[[Request], Reply]] = {
     "link": _link,
     "titles": _titles,
     "problem": _problem,
+    "prepare": _prepare,
     "read": _read,
     "check": _check,
     "hint": _hint,

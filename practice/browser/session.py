@@ -8,10 +8,11 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from boostdrill.answer_keys.errors import InputError
-from boostdrill.generator.engine import catalogue, plugins
 from boostdrill.answer_keys.parts import as_text
+from boostdrill.generator.engine import catalogue, plugins
 from boostdrill.generator.words import templating
 from boostdrill.practice import problems, service, views
 
@@ -25,9 +26,7 @@ def answer(sent: str, can_load_numpy: bool) -> str | None:
     """The reply to a request, both as JSON. None asks the worker to load NumPy and call again."""
     try:
         request = json.loads(sent)
-        # A plug-in may import NumPy, which a built-in problem of the stock must not wait for.
-        code = request.get("code", "")
-        if code not in problems.checked_codes or code.startswith(catalogue.OWN_PREFIX):
+        if _needs_plugins(request):
             for source in _SETTINGS["plugins"]:
                 plugins.load_family(source)
         reply = service.respond(request)
@@ -41,6 +40,14 @@ def answer(sent: str, can_load_numpy: bool) -> str | None:
         else:
             reply = service.refusal(InputError(views.piece("missing_package", missing.name)))
     return json.dumps(reply)
+
+
+def _needs_plugins(request: dict[str, Any]) -> bool:
+    """A plug-in may import NumPy, which a built-in problem of the stock must not wait for."""
+    code, listed = request.get("code"), request.get("parameters", {}).get("family") or ""
+    if code and (code not in problems.checked_codes or code.startswith(catalogue.OWN_PREFIX)):
+        return True
+    return not {*listed.split(",")} <= {"", *catalogue.TOPICS, *catalogue.family_names()}
 
 
 def warm_up(code: str) -> Iterator[None]:
