@@ -8,6 +8,7 @@ import sys
 import sympy
 
 from boostdrill.answer_keys.rationals import Mat, Q, Vec
+from boostdrill.generator.solver import linear
 from boostdrill.generator.solver.linear import least_squares
 
 
@@ -47,3 +48,22 @@ def test_the_key_does_not_depend_on_sympys_ground_types():
         ).stdout
 
     assert key("python") == key("gmpy")
+
+
+def test_small_matrices_agree_with_sympy():
+    dice = random.Random(1)
+    signs = set()
+    for _ in range(150):
+        size = dice.randint(1, 4)
+        rows = Mat.of([[dice.randint(-2, 2) for _ in range(size)] for _ in range(size)])
+        theirs = sympy.Matrix(rows)
+        assert linear.determinant(rows) == theirs.det()
+        assert linear.are_independent(rows) == (theirs.rank() == size)
+        assert sympy.Matrix(linear.power(rows, size - 1)) == theirs ** (size - 1)
+        for both in (theirs + theirs.T, theirs * theirs.T):
+            sign = 1 if both.is_positive_definite else 0 if both.is_positive_semidefinite else -1
+            assert (
+                linear.least_eigenvalue_sign(Mat.of(map(int, row) for row in both.tolist())) == sign
+            )
+            signs.add(sign)
+    assert signs == {-1, 0, 1}

@@ -15,6 +15,8 @@ from support import ROOT, every_family, key_answers, run, sample
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
 from boostdrill.generator.engine.question import Question
+from boostdrill.generator.figures import Figure, Plot, Series
+from boostdrill.practice import plots, problems
 
 benchmark = runpy.run_path(str(ROOT / "benchmarks/web.py"))
 
@@ -167,10 +169,40 @@ def test_an_own_family_works_and_an_impossible_trap_keeps_the_level(web):
 
 def test_a_code_opens_however_it_is_spelled(web, question):
     links = [f"{web.base_url}/{path}{question.code}" for path in ("p/", "?code=")]
-    for typed in (question.code.lower().replace("-", " "), *links):
+    for typed in (question.code.lower().replace("-", " "), f"Code {question.code}", *links):
         assert ask(web, "problem", code=typed)["code"] == question.code
     refusal = ask(web, "problem", code=question.code[:-1])
     assert (refusal["status"], refusal["suggestion"]) == (400, question.code)
+
+
+def test_a_misspelt_parameter_is_named(web):
+    parameters = {"alpah": "full", "risk": "rss/n", "utm_source": "mail"}
+    for name in ("new", "link"):
+        assert "Did you mean &#39;alpha&#39;?" in ask(web, name, parameters=parameters)["html"]
+    assert ask(web, "link", parameters=parameters)["conventions"] == {"risk": "rss/n"}
+
+
+def test_a_new_problem_is_not_one_that_the_student_has_seen(monkeypatch):
+    monkeypatch.setattr(problems.secrets, "token_hex", lambda _: "always the same")
+    for trap in (None, "wrong-baseline"):
+        spec = problems.ProblemSpec("line-search", "standard", trap)
+        first = problems.new_code(spec)
+        assert problems.new_code(spec) == first != problems.new_code(spec, [first])
+
+
+def test_every_mistake_has_a_title(web):
+    titles = ask(web, "titles")["titles"]
+    assert "not the residuals" in titles["line-search"]["wrong-baseline"]
+    assert titles["mean"]["no-division"] == "No division"
+    assert titles["mean"]["sign-slip"] == "A sign is wrong"
+
+
+def test_a_figure_puts_points_and_ticks_on_one_scale():
+    plot = Plot("p", [Series("stems", [0, 1, 2], [5, 10, 20])], whole_x=True, reverse_x=True)
+    layout = plots.laid_out(Figure(plot, "", {}))
+    x, y = ({label: at for at, label in layout[ticks]} for ticks in ("x_ticks", "y_ticks"))
+    assert layout["drawn"][0][1] == [(x["0"], y["5"]), (x["1"], y["10"]), (x["2"], y["20"])]
+    assert list(x) == ["0", "1", "2"] and x["0"] > x["2"] and layout["zero"] == y["0"] > y["20"]
 
 
 def test_typed_text_stays_text(web, question):

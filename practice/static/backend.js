@@ -28,7 +28,7 @@ async function askSite(request) {
 const madeInAdvance = async (name) => (await fetch(`stock/${name}.json`)).json();
 
 function stocked(code) {
-  askWorker({ name: "problem", code }); // So that Python has it ready by the first check.
+  askWorker({ name: "prepare", code }); // So that Python has it ready by the first check.
   return madeInAdvance(code);
 }
 
