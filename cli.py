@@ -350,6 +350,47 @@ def practice(host: str, port: int | None, no_browser: bool) -> None:
 
 @commands.command()
 @click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
+@click.option("--plan", type=_PATH, metavar="PLAN.toml", help="Offer problems like a plan's.")
+@click.option(
+    "--level", "levels", type=_choice(LEVELS), multiple=True,
+    help="Offer this level; repeat it for two.  [default: all]",
+)  # fmt: skip
+@click.option(
+    "-n", "count", type=click.IntRange(min=1), default=20, show_default=True,
+    help="Problems of each family and level.",
+)  # fmt: skip
+@click.option("--title", type=_text, metavar="TEXT", help="The first page's heading.")
+@click.option("--scorm", is_flag=True, help="Write a package that reports a score to an LMS.")
+@click.option(
+    "--credit", type=click.IntRange(min=1), metavar="N",
+    help="Full credit takes N problems that are right at the first try.  [default: 2]",
+)  # fmt: skip
+@click.option(
+    "--per", type=_choice(["family", "topic", "site"]), help="N of each what.  [default: family]"
+)
+@click.option(
+    "--runtime", metavar="DIR|URL",
+    help="A copy of Pyodide, or an address for browsers to load it from.  [default: fetched once]",
+)  # fmt: skip
+@click.option(
+    "-o", "--output", type=_PATH, required=True, metavar="DIR|FILE.zip", help="Where to write."
+)
+@click.option("--seed", type=_text, metavar="TEXT", help="[default: the output's name]")
+@click.option("--force", is_flag=True, help="Replace a zip file, or files that you have changed.")
+@_convention_options
+@_own_material
+def site(**options: Any) -> None:
+    """Write a practice site for any web host, or a SCORM package.
+
+    With no FAMILY, it has every family.
+    """
+    from boostdrill.practice.site import build_site
+
+    _tell(*build_site(tell=_tell, progress=_progress, **options))
+
+
+@commands.command()
+@click.argument("families", nargs=-1, metavar="[FAMILY|TOPIC]...")
 @click.option(
     "-n", "count", type=click.IntRange(1, 100_000), default=200, show_default=True,
     help="Variants of each family and level.",

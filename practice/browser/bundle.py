@@ -49,14 +49,14 @@ def worker_files(runtime: Path | str, codes: Iterable[str]) -> dict[str, bytes]:
 
     `codes` are checked here, and then open without NumPy. The loaded plug-ins and templates go along.
     """
-    files = {"boostdrill.bin": _compressed(json.dumps(python_files(codes)).encode())}
+    files = {"boostdrill.bin": compressed(json.dumps(python_files(codes)).encode())}
     if isinstance(runtime, Path):
         for name in RUNTIME_FILES:
             if not (runtime / name).is_file():
                 raise InputError(f"{runtime} holds no Pyodide runtime: {name} is missing.")
-            files[f"{name}.bin"] = _compressed((runtime / name).read_bytes())
+            files[f"{name}.bin"] = compressed((runtime / name).read_bytes())
         if wheel := max(runtime.glob(NUMPY_WHEEL), default=None):
-            files["numpy.bin"] = _compressed(wheel.read_bytes())
+            files["numpy.bin"] = compressed(wheel.read_bytes())
     address = None if isinstance(runtime, Path) else f"{runtime.rstrip('/')}/"
     files["runtime.json"] = json.dumps({"address": address, "numpy": "numpy.bin" in files}).encode()
     return {f"python/{name}": content for name, content in files.items()}
@@ -146,5 +146,5 @@ def _text(path: Path) -> str:
     return path.read_text("utf-8-sig")
 
 
-def _compressed(content: bytes) -> bytes:
+def compressed(content: bytes) -> bytes:
     return gzip.compress(content, 6, mtime=0)

@@ -4,7 +4,7 @@
 const PATIENCE_MS = 15000;
 const LOST = { status: 0 };
 
-/** Null on the server. Else site.json, with {conventions, stock: [{code, family, level, traps}]}. */
+/** Null on the server. Else {conventions, scorm, stock: [{code, family, level, traps}]}. */
 export const site = "site" in document.body.dataset ? await (await fetch("site.json")).json() : null;
 
 /** Never fails: a reply that did not come has the status 0. */
@@ -21,15 +21,20 @@ async function askServer(request) {
 async function askSite(request) {
   if (request.name === "new") return takeFromStock(request);
   if (request.name === "titles") return madeInAdvance("titles");
-  const isStocked = request.name === "problem" && site.stock.some(({ code }) => code === request.code);
-  return isStocked ? stocked(request.code) : askWorker(request);
+  const one = request.name === "problem" && site.stock.find(({ code }) => code === request.code);
+  return one ? stocked(one) : askWorker(request);
 }
 
-const madeInAdvance = async (name) => (await fetch(`stock/${name}.json`)).json();
+// These files are compressed already, since many hosts do not compress.
+async function madeInAdvance(name) {
+  const { body } = await fetch(`stock/${name}.bin`);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
 
-function stocked(code) {
+async function stocked({ code, family, level }) {
   askWorker({ name: "prepare", code }); // So that Python has it ready by the first check.
-  return madeInAdvance(code);
+  // A page that was open when a new build came may ask for a problem that is gone.
+  return (await madeInAdvance(`${family}-${level}`))[code] ?? askWorker({ name: "problem", code });
 }
 
 // The level matters most, then that the problem is new (or else seen longest ago), then the trap.
@@ -39,7 +44,7 @@ async function takeFromStock({ parameters: { family, level, trap }, seen }) {
     .filter((one) => family.split(",").includes(one.family))
     .map((one) => ({ one, rank: faults(one) }))
     .sort((a, b) => a.rank.map((fault, at) => fault - b.rank[at]).find(Boolean) ?? 0);
-  return { ...(await stocked(one.code)), has_trap: one.traps.includes(trap) };
+  return { ...(await stocked(one)), has_trap: one.traps.includes(trap) };
 }
 
 const waiting = new Map();
@@ -67,4 +72,7 @@ function askWorker(request) {
   return new Promise((resolve) => waiting.set(lastId, resolve));
 }
 
-if (site) startWorker(); // Python loads while the student reads.
+if (site) {
+  startWorker(); // Python loads while the student reads.
+  site.stock = await madeInAdvance("list");
+}

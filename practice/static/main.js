@@ -4,6 +4,7 @@
 import { site } from "./backend.js";
 import { readLink, showConventions } from "./course.js";
 import { showHome } from "./home.js";
+import { keepForOffline } from "./keeping.js";
 import { closeProblem, showProblem } from "./problem.js";
 import { load, recordRepeat, remember } from "./progress.js";
 import { askShowing, clear, show, templateHtml } from "./show.js";
@@ -117,7 +118,8 @@ document.querySelector("#conventions button").addEventListener("click", () => {
 });
 
 if (site?.scorm) await import("./scorm.js");
-else if (site) navigator.serviceWorker?.register("offline.js").catch(console.error);
+else if (site) keepForOffline();
+document.querySelector("#not-started")?.remove();
 addEventListener("popstate", openAddress);
 typeset(document.body);
 openAddress();

@@ -17,11 +17,11 @@ def xml_file(*pieces: str) -> bytes:
     return file.getvalue()
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes], effort: int = 1) -> bytes:
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, content in files.items():
             entry = ZipInfo(name)  # Dated 1 January 1980.
             entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE
-            archive.writestr(entry, content, ZIP_DEFLATED, compresslevel=1)
+            archive.writestr(entry, content, ZIP_DEFLATED, compresslevel=effort)
     return buffer.getvalue()
