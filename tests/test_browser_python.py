@@ -25,7 +25,8 @@ from boostdrill.practice.browser import bundle
 
 PAGE = """<!doctype html><script>
 const worker = new Worker("static/worker.js", {type: "module"});
-const ask = (request) => new Promise((resolve) => {
+const ask = (request) => new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error("The worker did not answer")), 120000);
   const start = performance.now();
   worker.onmessage = ({data}) => resolve({...data, ms: performance.now() - start});
   worker.postMessage({id: 1, request});
@@ -51,6 +52,7 @@ def write_site(folder, files):
 def opened(browser, site):
     """A function that gives the worker's message for each request."""
     page = browser.new_page()
+    page.on("console", lambda message: print(message.text))
     page.goto(site.address)
     return lambda *requests: json.loads(page.evaluate("(r) => askAll(r)", json.dumps(requests)))
 

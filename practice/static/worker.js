@@ -17,24 +17,26 @@ async function unpacked(name) {
   return new Response(body.pipeThrough(new DecompressionStream("gzip")));
 }
 
-const typed = ({ body }, type) => new Response(body, { headers: { "content-type": type } });
-const addressOf = async (response, type) => URL.createObjectURL(await typed(response, type).blob());
+const addressOf = async (response, type) => URL.createObjectURL(new Blob([await response.arrayBuffer()], { type }));
 const imported = async (response) => import(await addressOf(response, "text/javascript"));
 
 async function start() {
   const { address, numpy } = await (await fetched(new URL("runtime.json", FOLDER))).json();
   const runtime = (name) => (address ? fetched(new URL(address + name, new URL("..", FOLDER))) : unpacked(name));
-  const [{ loadPyodide }, emscripten, wasm, lock, stdLibURL, files] = await Promise.all([
+  const [{ loadPyodide }, emscripten, module, lock, stdLibURL, files] = await Promise.all([
     runtime("pyodide.mjs").then(imported),
     runtime("pyodide.asm.mjs").then(imported),
-    runtime(WASM).then((response) => response.blob()),
+    runtime(WASM).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
     runtime("pyodide-lock.json").then((response) => response.json()),
     runtime("python_stdlib.zip").then((response) => addressOf(response, "application/zip")),
     unpacked("boostdrill").then((response) => response.json()),
   ]);
-  // Pyodide has an option for each of its files but this one.
-  self.fetch = async (url, options) =>
-    `${url}`.endsWith(WASM) ? typed(new Response(wasm), "application/wasm") : fetchFromHost(url, options);
+  // Pyodide has an option for each of its files but this one, and would wait for ever if it failed.
+  self.fetch = async (url, options) => (`${url}`.endsWith(WASM) ? new Response() : fetchFromHost(url, options));
+  WebAssembly.instantiateStreaming = async (_, imports) => ({
+    module,
+    instance: await WebAssembly.instantiate(module, imports),
+  });
   const pyodide = await loadPyodide({
     indexURL: FOLDER.href,
     createPyodideModule: emscripten.default,
