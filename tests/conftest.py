@@ -5,7 +5,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["browsers"]
+pytest_plugins = ["browsers", "practice_pages"]
 
 
 @pytest.hookimpl(wrapper=True)

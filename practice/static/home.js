@@ -28,12 +28,12 @@ function showTopics(progress) {
   }
 }
 
-function mistakeTile({ name, count, owed, family }) {
+function mistakeTile({ name, count, owed, family, isTrap }) {
   const tile = home.querySelector("#mistakes template").content.cloneNode(true);
   const [link, avoided] = [tile.querySelector("a"), TIMES_TO_AVOID - owed];
   fill(tile, { name: name.replaceAll("-", " "), count, avoided, family: rows.get(family).querySelector("a").textContent });
   if (titles?.[family]?.[name]) show(link, titles[family][name]);
-  link.href = `?${new URLSearchParams({ family, trap: name })}`;
+  link.href = `?${new URLSearchParams({ family, trap: isTrap ? name : "" })}`;
   Object.assign(tile.querySelector("progress"), { max: TIMES_TO_AVOID, value: avoided });
   return tile;
 }

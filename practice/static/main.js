@@ -44,7 +44,12 @@ async function draw(wanted, status) {
   if (!reply) return null;
   const isRepeat = load().problems.some(({ code }) => code === reply.code);
   if (isRepeat) recordRepeat(reply.code);
-  return { ...reply, note: isRepeat ? "repeat" : wanted.trap && !reply.has_trap ? "no-trap" : null };
+  const notes = {
+    repeat: isRepeat,
+    "other-level": wanted.isLevelChosen && reply.level !== wanted.level,
+    "no-trap": wanted.trap && !reply.has_trap,
+  };
+  return { ...reply, note: Object.keys(notes).find((id) => notes[id]) };
 }
 
 /** Goes where `link` says, or stays and says why not in `status`. `once` is for this draw only. */

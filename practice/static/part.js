@@ -1,7 +1,7 @@
 // One part of a problem: its answer, how that is read, its verdict and its hints.
 
 import { ask } from "./backend.js";
-import { recordHint, recordMark, recordTyped } from "./progress.js";
+import { attemptAt, recordHint, recordMark, recordTyped } from "./progress.js";
 import { askShowing, clear, show, templateHtml } from "./show.js";
 import { typeset } from "./typeset.js";
 
@@ -38,9 +38,9 @@ export class Part {
     return JSON.stringify(answersOf(this.parts.slice(0, this.parts.indexOf(this) + 1)));
   }
 
-  // A correct answer is correct whatever came before it.
   get #isStale() {
-    return this.#basis !== null && this.#basis !== this.#answersSoFar && this.form.dataset.verdict !== "correct";
+    const standsAlone = ["correct", "invalid", "blank"].includes(this.form.dataset.verdict);
+    return !standsAlone && this.#basis !== null && this.#basis !== this.#answersSoFar;
   }
 
   restoreAnswer({ typed: { [this.name]: entries = [] } }) {
@@ -106,15 +106,19 @@ export class Part {
   async #mark(isAsked) {
     this.#setVerdict("", ""); // So that the same verdict twice is announced twice.
     this.#basis = this.#answersSoFar;
-    const mark = await askShowing(this.result, this.#request("check", { answers: answersOf(this.parts) }), { isAsked });
-    if (mark) this.#setVerdict(mark.verdict, mark.html);
-    return mark;
+    const answers = answersOf(this.parts);
+    const mark = await askShowing(this.result, this.#request("check", { answers }), { isAsked });
+    if (this.result.querySelector(".lost")) this.#basis = null;
+    if (!mark) return false;
+    this.#setVerdict(mark.verdict, mark.html);
+    // Showing a verdict again is not another try.
+    const isTry = isAsked || attemptAt(this.problem).checked[this.name] !== answers[this.name];
+    if (isTry) recordMark(this.problem, this.name, answers[this.name], mark);
+    return true;
   }
 
   async #check() {
-    const [answer, mark] = [this.answer, await this.#mark(true)];
-    if (!mark) return;
-    recordMark(this.problem, this.name, answer, mark);
+    if (!(await this.#mark(true))) return;
     this.#bringIntoView();
     for (const part of this.#later) if (part.#isStale || part.result.querySelector(".stale")) part.#mark(false);
   }

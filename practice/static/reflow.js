@@ -102,7 +102,7 @@ function formulaOf(run, room, like) {
   if (BREAKS.some((signs) => signs.test(signOf(run.at(-1))))) copies.at(-1).setAttribute("form", "infix");
   const piece = made("math", copies, like);
   piece.setAttribute("displaystyle", like.getAttribute("display") === "block");
-  piece.style.paddingBlock = "0.2em";
+  piece.style.cssText = "padding-block: 0.2em; white-space: nowrap";
   return piece;
 }
 
@@ -137,6 +137,8 @@ function restore(root) {
 
 export function reflow(root = document.body) {
   restore(root);
+  // Firefox breaks some formulas by itself, which would upset the measuring.
+  for (const math of root.querySelectorAll("math")) math.style.whiteSpace = "nowrap";
   const shown = (selector, within = root) => [...within.querySelectorAll(selector)].filter(widthOf);
   for (const table of shown("table")) if (excessOf(table) > 1) splitTable(table);
   for (const table of shown("table")) {

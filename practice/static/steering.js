@@ -21,14 +21,15 @@ function isPoor({ first }) {
 
 // Up after two clean problems in a row, down after two poor ones. A problem at another level, as
 // from a code, counts only where it tells: clean though harder, or poor though easier.
-export function fittingLevel(attempts) {
-  let [fitting, run] = [0, 0];
+function fittingLevel(attempts) {
+  let [fitting, run] = [0, []];
   for (const attempt of attempts) {
-    const harder = levels.indexOf(attempt.level) - fitting;
-    const step = isClean(attempt) ? 1 : isPoor(attempt) ? -1 : 0;
-    if (harder && step * harder <= 0) continue;
-    run = step === Math.sign(run) ? run + step : step;
-    if (Math.abs(run) === 2) [fitting, run] = [levels[fitting + step] ? fitting + step : fitting, 0];
+    const [at, step] = [levels.indexOf(attempt.level), isClean(attempt) ? 1 : isPoor(attempt) ? -1 : 0];
+    if (at !== fitting && step * (at - fitting) <= 0) continue;
+    run = step && run[0]?.step === step ? [...run, { at, step }] : [{ at, step }];
+    if (run.length < 2) continue;
+    const from = step > 0 ? Math.min(run[0].at, at) : fitting;
+    [fitting, run] = [levels[from + step] ? from + step : from, []];
   }
   return levels[fitting];
 }
