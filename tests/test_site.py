@@ -86,11 +86,12 @@ def test_a_plan_gives_its_kinds_of_problem_and_none_of_its_own_words_or_answers(
     assert made.exit_code == 0, made.stderr
     asked = json.loads((tmp_path / "key.json").read_bytes())["questions"]
     said = build(site := tmp_path / "site", "--plan", plan, "-n", 3, "--seed", 1)
-    for note in ("1 asks chosen parts", "2 has your problems", "3 is your own"):
+    for note in ("2 has your problems", "3 is your own"):
         assert f"Question {note}" in said
     stock = [Question.from_code(one["code"]).entry() for one in made_in_advance(site)]
     kinds = {(one["family"], one["level"], one["conventions"]["risk"]) for one in stock}
     assert kinds == {("adaboost", "hard", "rss/n"), ("line-search", "standard", "rss/n")}
+    assert {len(one["parts"]) for one in stock if one["family"] == "adaboost"} == {1}
     assert not [one for one in asked if one["problem"] in [entry["problem"] for entry in stock]]
     for name, content in files_in(site).items():
         text = gzip.decompress(content) if name.endswith(".bin") else content

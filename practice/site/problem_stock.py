@@ -25,6 +25,7 @@ class Offer(NamedTuple):
     level: str
     trap: str | None = None
     topics: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
 
 
 class Stocked(NamedTuple):
@@ -52,10 +53,10 @@ def planned(path: Path, settings: dict[str, Any]) -> tuple[list[Offer], Conventi
             notes.append(
                 f"Question {number} has your problems. The site draws others in their place."
             )
-        if slot.parts:
-            notes.append(f"Question {number} asks chosen parts. The site asks every part.")
+        # A part that is chosen for the instructor's problems may be missing from drawn ones.
+        parts = () if slot.given else slot.parts
         for family in slot.families or [entry["family"] for entry in slot.given]:
-            offers.append(Offer(family, slot.level, slot.trap, slot.topics))
+            offers.append(Offer(family, slot.level, slot.trap, slot.topics, parts))
     if not offers:
         raise InputError(f"{path} has only your own questions, and a site needs a family.")
     return list(dict.fromkeys(offers)), plan.conventions, notes
@@ -64,11 +65,14 @@ def planned(path: Path, settings: dict[str, Any]) -> tuple[list[Offer], Conventi
 def stock_of(offer: Offer, conventions: Conventions, seed: str, count: int) -> list[Stocked]:
     """`count` problems if there are so many, and a few more for mistakes that they rarely invite."""
     family = catalogue.family(offer.family)
-    request = Request(family, offer.level, offer.trap, conventions, topics=offer.topics)
+    is_even = bool(offer.parts)  # As in an exam, where every problem must have the parts.
+    request = Request(
+        family, offer.level, offer.trap, conventions, is_even, offer.topics, offer.parts
+    )
     drawn = dict(_drawn(request, seed, count))
     if not drawn:
         raise InputError(f"No {offer.level} problem of {offer.family} has a code, as a site needs.")
-    # At another level, or within some topics, a mistake may never come.
+    # At another level, or within some topics or parts, a mistake may never come.
     if offer == Offer(offer.family, "standard"):
         for trap in family.mistakes:
             inviting = sum(trap in _traps(question) for question in drawn.values())
