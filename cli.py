@@ -183,6 +183,7 @@ def list_families(as_json: bool) -> None:
     "--self-check", is_flag=True,
     help="Print codes, which open the solutions. A sheet in the terminal always has them.",
 )  # fmt: skip
+@click.option("--site", metavar="URL", help="Link each code to this practice site, by QR code too.")
 @click.option(
     "--blank", type=_PATH, metavar="FILE", help="Also write a blank file for `grade FILE`."
 )

@@ -16,6 +16,7 @@ from boostdrill.generator.conventions import LEVELS
 from boostdrill.generator.engine.question import AnyQuestion, Question, checked_entries
 from boostdrill.generator.engine.sets import labelled, seed_or_secret
 from boostdrill.generator.formats import FORMATS, Format, Sheet
+from boostdrill.generator.formats.site_links import web_address
 from boostdrill.generator.words.templating import style_in_use
 
 _MOST_QUESTIONS_WITH_FIGURES = 50
@@ -32,6 +33,7 @@ class PageStyle(NamedTuple):
     title: str | None
     paper: str | None
     self_check: bool
+    site: str | None
     figures: bool | None
     to_terminal: bool
     """Standard output is a screen, and not a file that may be handed out."""
@@ -82,7 +84,11 @@ def publish(
         raise InputError("An answers file holds codes, which open the solutions: add --self-check.")
     if blank and output and blank in (output, key, formats.solutions_path(output)):
         raise InputError(f"{blank} is one of the set's own files. Give --blank another name.")
+    if style.site and not (style.self_check and form.kind == "sheet"):
+        raise InputError("Links open the solutions, so --site is for a sheet with --self-check.")
+    site = web_address(style.site, "--site") if style.site else ""
     size, selected, sheet, notes = selection.select(seed, options)
+    sheet = sheet._replace(site=site)
     sheet = sheet._replace(title=style.title or sheet.title, paper=style.paper or sheet.paper)
     formats.check_limits(form.name, sheet.title, size)
     # Only a bare key can be written without holding all its questions.

@@ -83,6 +83,8 @@ class Sheet(NamedTuple):
     """Printed on every page, so the title need not hold it."""
     plan_numbers: Sequence[int] = ()
     """For a bank: which question of the plan each one is a variant of. Each number is one group."""
+    site: str = ""
+    """The address of a practice site, to which each question with a code links."""
 
 
 class Written(NamedTuple):

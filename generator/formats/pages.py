@@ -12,6 +12,7 @@ from boostdrill.answer_keys.parts import LETTERS, Kind, Part
 from boostdrill.generator.figures import Figure
 from boostdrill.generator.formats import Sheet
 from boostdrill.generator.formats.room import Room, rooms
+from boostdrill.generator.formats.site_links import Link
 from boostdrill.generator.words.templating import render, template
 
 if TYPE_CHECKING:
@@ -184,6 +185,7 @@ def layout_values(
         rules=filter(None, dict.fromkeys(q.words.precision for q in sheet.questions)),
         has_codes=any(question.code for question in questions),
         solutions=solutions,
+        site=sheet.site,
     )
     return {
         "sheet": sheet,
@@ -192,6 +194,7 @@ def layout_values(
         "instructions": [text for text in re.split(r"\n\s*\n", sheet.instructions) if text.strip()],
         "total": total,
         # Only a layout that asks pays for finding each part's effort.
+        "link": lambda q: sheet.site and q.code and not solutions and Link.to(sheet.site, q.code),
         "rooms": lambda q: [Room()] * len(q.parts) if solutions else rooms(sheet, q.number - 1),
         "questions": questions,
         "solutions": solutions,

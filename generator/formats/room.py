@@ -29,7 +29,7 @@ _ENTRY_WIDTH, _NARROWEST_BOX, _WIDEST_BOX = 13, 40, 72
 
 # What print takes of a page, near enough for every layout.
 _PAGE = {"a4": 244, "letter": 226}
-_TITLE, _HEADING, _FIGURE = 42, 17, 66
+_TITLE, _HEADING, _FIGURE, _QR_CODE = 42, 17, 66, 26
 _PRINTED_LINE, _TABLE_ROW, _DISPLAY, _GAP, _LETTERS_A_LINE = 5.3, 6.9, 13, 1.5, 85
 _TIGHTEST = 0.65
 """The least share of its room that a question keeps in order to stay on one page."""
@@ -84,6 +84,7 @@ def _for_effort(sheet: Sheet, question: Question, is_first: bool) -> list[float]
     stem, prompts = _usual_print(request, sheet.figures)
     free = _PAGE[sheet.paper] - stem
     free -= sum(prompts.get(part.name, 2 * _PRINTED_LINE) for part in question.parts)
+    free -= _QR_CODE if sheet.site else 0
     free -= (_TITLE + _printed(sheet.instructions)) * is_first
     for percent in range(100, round(100 * _TIGHTEST) - 1, -5):
         tighter = [height * percent / 100 for height in work]
