@@ -201,7 +201,7 @@ def with_own_material(folder, runtime, *sources):
 
 @pytest.fixture
 def course(tmp_path):
-    """Changed words with an image, and the example plug-in again as an installed package."""
+    """Changed words with an image, and the example plug-in again as a package that needs NumPy."""
     for folder in ("words/families", "ours", "ours-1.dist-info"):
         (tmp_path / folder).mkdir(parents=True)
     words = (ROOT / "templates/families/line-search.md.j2").read_text("utf-8")
@@ -211,8 +211,9 @@ def course(tmp_path):
     (tmp_path / "words/families/line-search.md.j2").write_text(words, "utf-8-sig")
     Image.new("L", (4, 4)).save(tmp_path / "words/families/dot.png")
     (tmp_path / "words/secret.key.json").write_text("{}")
-    for ending in ("py", "md.j2"):
-        shutil.copy(ROOT / f"examples/ridge_step.{ending}", tmp_path / f"ours/packaged.{ending}")
+    shutil.copy(ROOT / "examples/ridge_step.md.j2", tmp_path / "ours/packaged.md.j2")
+    plugin = (ROOT / "examples/ridge_step.py").read_text().replace("ridge-step", "packaged")
+    (tmp_path / "ours/packaged.py").write_text(f"{plugin}\nnp.zeros(1)\n")
     (tmp_path / "ours/__init__.py").touch()
     (tmp_path / "ours-1.dist-info/METADATA").write_text("Name: ours\nVersion: 1\n")
     (tmp_path / "ours-1.dist-info/entry_points.txt").write_text(
@@ -230,9 +231,9 @@ def test_an_instructors_words_and_families_go_along(chromium, runtime, host, cou
     assert not any(private in python for private in ("secret.key", str(course), str(ROOT)))
     site = host(write_site(course / "site", files))
     ask = opened(chromium, site)
-    messages = ask(*requests[:2])
+    messages = ask(*requests[:4])
     assert not any("numpy" in path for path, _ in site.sent)
-    messages += ask(*requests[2:])
+    messages += ask(*requests[4:])
     assert [as_read(message["reply"]) for message in messages] == list(map(as_read, expected))
 
 

@@ -81,11 +81,12 @@ def python_files(codes: Iterable[str]) -> dict[str, str]:
             inner = path.relative_to(overrides)
             if inner.parts[0] not in _NOT_NEEDED:
                 files[f"boostdrill/templates/{inner.as_posix()}"] = _template(path)
-    sources = []
+    sources = {}
     for number, source in enumerate(plugins.settings().sources):
         files |= _plugin(source, f"own/{number}")
-        sources.append(f"own/{number}/{Path(source).name}" if source.endswith(".py") else source)
-    checked = sorted({problems.open_question(code).code or "" for code in codes})
+        place = f"own/{number}/{Path(source).name}" if source.endswith(".py") else source
+        sources[plugins.load_family(source).name] = place
+    checked = {one.code: one.family.name for one in map(problems.open_question, codes)}
     settings = json.dumps({"checked": checked, "plugins": sources})
     return files | {"boostdrill/practice/browser/settings.json": settings}
 
@@ -143,7 +144,10 @@ def _texts(folder: Path, prefix: str, without: Iterable[str] = ()) -> dict[str, 
 
 
 def _text(path: Path) -> str:
-    return path.read_text("utf-8-sig")
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} must be saved as UTF-8.") from error
 
 
 def compressed(content: bytes) -> bytes:

@@ -15,38 +15,42 @@ from boostdrill.answer_keys.parts import as_text
 from boostdrill.generator.engine import catalogue, plugins
 from boostdrill.generator.words import templating
 from boostdrill.practice import problems, service, views
+from boostdrill.practice.browser import late_numpy
 
 _SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
 problems.checked_codes.update(_SETTINGS["checked"])
 # latex2mathml's imports reach this, which is slow to compile and of no use in a browser.
 sys.modules["urllib.request"] = ModuleType("urllib.request")
+sys.meta_path.append(_numpy := late_numpy.Watcher())
 
 
 def answer(sent: str, can_load_numpy: bool) -> str | None:
     """The reply to a request, both as JSON. None asks the worker to load NumPy and call again."""
     try:
         request = json.loads(sent)
-        if _needs_plugins(request):
-            for source in _SETTINGS["plugins"]:
-                plugins.load_family(source)
+        for name, source in _SETTINGS["plugins"].items():
+            if _may_need(name, request):
+                with late_numpy.postponed():
+                    plugins.load_family(source)
         reply = service.respond(request)
     except Exception as error:
-        missing = error.__cause__ or error
-        if not isinstance(missing, ModuleNotFoundError):
+        reply = service.refusal(error)
+        if not _numpy.was_missed:
             traceback.print_exc()
-            reply = service.refusal(error)
-        elif missing.name == "numpy" and can_load_numpy:
+    if _numpy.was_missed:
+        _numpy.was_missed = False
+        problems.open_question.cache_clear()
+        if can_load_numpy:
             return None
-        else:
-            reply = service.refusal(InputError(views.piece("missing_package", missing.name)))
+        reply = service.refusal(InputError(views.piece("missing_package", "numpy")))
     return json.dumps(reply)
 
 
-def _needs_plugins(request: dict[str, Any]) -> bool:
-    """A plug-in may import NumPy, which a built-in problem of the stock must not wait for."""
+def _may_need(own_family: str, request: dict[str, Any]) -> bool:
+    """A plug-in may use NumPy at once, which other problems of the stock must not wait for."""
     code, listed = request.get("code"), request.get("parameters", {}).get("family") or ""
-    if code and (code not in problems.checked_codes or code.startswith(catalogue.OWN_PREFIX)):
-        return True
+    if code:
+        return bool(_SETTINGS["checked"].get(code, own_family) == own_family)
     return not {*listed.split(",")} <= {"", *catalogue.TOPICS, *catalogue.family_names()}
 
 
