@@ -97,12 +97,14 @@ def _plugin(source: str, folder: str) -> dict[str, str]:
         module, package = Path(source), ""
         files = {f"{folder}/{module.name}": _text(module)}
     else:
-        point = entry_points(group=plugins.ENTRY_POINT_GROUP)[source]
+        point = (points := entry_points(group=plugins.ENTRY_POINT_GROUP))[source]
         module, package = Path(sys.modules[point.module].__file__ or ""), point.module.split(".")[0]
         top = _place_of(package)
         files = _texts(top, f"{package}/") if top.is_dir() else {top.name: _text(top)}
-        about = f"{folder.replace('/', '')}-0.dist-info/entry_points.txt"
-        files[about] = f"[{point.group}]\n{point.name} = {point.value}\n"
+        about = f"{package}-0.dist-info"
+        files[f"{about}/METADATA"] = f"Name: {package}\nVersion: 0\n"
+        listed = [f"{p.name} = {p.value}" for p in points if p.module.split(".")[0] == package]
+        files[f"{about}/entry_points.txt"] = "\n".join([f"[{point.group}]", *listed])
         folder = module.parent.relative_to(top.parent).as_posix()
     there = {*sys.stdlib_module_names, *_LIBRARIES.values(), "boostdrill", "numpy", package}
     if absent := sorted(set(_imported_first(module)) - there):
