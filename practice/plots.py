@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from math import ceil, floor, log10
+from math import ceil, floor, isfinite, log10
 from typing import Any, NamedTuple
 
 from boostdrill.generator.figures import Figure
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 466, 12, 238
 _MARGIN = 0.05
+_WIDTH, _LEGEND_LINE, _SAMPLE_WIDTH, _LETTER_WIDTH = 480, 18, 45, 7.5
 
 
 class Axis(NamedTuple):
@@ -23,8 +24,8 @@ class Axis(NamedTuple):
         margin = (high - low) * _MARGIN or 1
         return cls(low - margin, high + margin, start, end)
 
-    def place(self, value: Any) -> float:
-        share = (float(value) - self.low) / (self.high - self.low)
+    def place(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
         return round(self.start + share * (self.end - self.start), 1)
 
     def ticks(self, most: int, whole: bool = False) -> list[tuple[float, str]]:
@@ -35,20 +36,40 @@ class Axis(NamedTuple):
         return [(self.place(value), f"{value:g}".replace("-", "−")) for value in values]
 
 
+def _legend(figure: Figure) -> list[tuple[str, str, float, int]]:
+    """Each entry's style, label and place. They fill lines, as words do."""
+    entries, x, y = [], 0.0, 0
+    for series in figure.plot.series:
+        if series.label:
+            label = figure.labels.get(series.label, series.label)
+            width = _SAMPLE_WIDTH + _LETTER_WIDTH * len(label)
+            if x and x + width > _WIDTH:
+                x, y = 0, y + _LEGEND_LINE
+            entries.append((str(series.style), label, x, y))
+            x += width
+    return entries
+
+
 def laid_out(figure: Figure) -> dict[str, Any]:
-    plot = figure.plot
+    plot, legend = figure.plot, _legend(figure)
+    drawn = [
+        [p for p in zip(map(float, one.x), map(float, one.y), strict=True) if isfinite(sum(p))]
+        for one in plot.series
+    ]
     ends = (_RIGHT, _LEFT) if plot.reverse_x else (_LEFT, _RIGHT)
-    x = Axis.around([float(v) for series in plot.series for v in series.x], *ends)
     floors = [0.0 for series in plot.series if series.style == "stems"]
-    y = Axis.around([float(v) for series in plot.series for v in series.y] + floors, _BOTTOM, _TOP)
+    x = Axis.around([point[0] for points in drawn for point in points], *ends)
+    y = Axis.around([point[1] for points in drawn for point in points] + floors, _BOTTOM, _TOP)
     return {
         "figure": figure,
         "frame": {"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM},
+        "legend": legend,
+        "above": legend[-1][-1] + _LEGEND_LINE if legend else 0,
         "zero": y.place(0),
         "x_ticks": x.ticks(8, plot.whole_x),
         "y_ticks": y.ticks(6),
         "drawn": [
-            (series, list(zip(map(x.place, series.x), map(y.place, series.y), strict=True)))
-            for series in plot.series
+            (series, [(x.place(a), y.place(b)) for a, b in points])
+            for series, points in zip(plot.series, drawn, strict=True)
         ],
     }
