@@ -44,7 +44,7 @@ def runtime():
     return folder if folder.is_dir() else pytest.skip("Run .ci/pyodide first")
 
 
-class _LikeMoodle(SimpleHTTPRequestHandler):
+class LikeMoodle(SimpleHTTPRequestHandler):
     """No compression, and the wrong types for modules and WebAssembly."""
 
     def guess_type(self, path):
@@ -66,7 +66,7 @@ def host():
     with ExitStack() as stack:
 
         def serve(folder):
-            server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_LikeMoodle, directory=folder))
+            server = ThreadingHTTPServer(("127.0.0.1", 0), partial(LikeMoodle, directory=folder))
             stack.enter_context(server).sent = []
             threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
             stack.callback(server.shutdown)
