@@ -86,6 +86,7 @@ def test_credit_builds_up_over_visits_and_belongs_to_one_student(visit):
         go_on(frame, "[data-family=line-search] a")
         solve(frame)
         frame.page.wait_for_function("saved.core.score.raw === '25'")  # Before the page is left.
+        expect(frame.locator("#credit-outcome")).to_contain_text("counts. Your score is 25%")
         go_on(frame)
         slipped = shown(frame)
         assert (
@@ -102,6 +103,7 @@ def test_credit_builds_up_over_visits_and_belongs_to_one_student(visit):
     with visit(first) as frame:
         expect(frame.locator(".part").first).to_have_attribute("data-verdict", "wrong")
         assert solve(frame) == slipped.code
+        expect(frame.locator("#credit-outcome")).to_contain_text("does not count")
         go_on(frame)
         frame.locator("#reveal").click()
         expect(frame.locator("#solution")).to_be_visible()
@@ -132,6 +134,17 @@ def test_a_score_never_falls_though_the_rest_is_lost_and_a_failed_save_is_tried_
         frame.page.evaluate("isDown = false")
         expect(frame.locator("#not-saved")).to_be_hidden()
     assert result(record) == ("75", "incomplete")
+
+
+def test_a_student_who_has_missed_every_problem_can_still_earn_credit(visit):
+    with visit(record := student("s6")) as frame:
+        for control in ("[data-family=line-search] a", *["#next button"] * 3):
+            go_on(frame, control)
+            frame.locator("#reveal").click()
+            expect(frame.locator("#credit-outcome")).to_contain_text("does not count")
+        go_on(frame)
+        solve(frame)
+    assert result(record) == ("25", "incomplete")
 
 
 def test_a_tab_left_open_does_not_save_a_lower_score(visit):

@@ -137,12 +137,14 @@ def _front_end(
     return files | {"site.json": json.dumps(choices).encode()}
 
 
-def _for_offline(files: Mapping[str, bytes], elsewhere: Iterable[str]) -> dict[str, bytes]:
+def _for_offline(files: Mapping[str, bytes], elsewhere: Mapping[str, str]) -> dict[str, bytes]:
     """The service worker, and the page with the stamp by which the worker knows it."""
-    hashes = dict.fromkeys(elsewhere, "")
-    for name, content in files.items():
-        hashes[name] = f"sha256-{b64encode(sha256(content).digest()).decode()}"
-    hashes["index.html"] = stamp = sha256(files["index.html"]).hexdigest()
+    digests = {name: sha256(content).hexdigest() for name, content in files.items()}
+    hashes = {
+        name: digest and f"sha256-{b64encode(bytes.fromhex(digest)).decode()}"
+        for name, digest in {**digests, **elsewhere}.items()
+    }
+    hashes["index.html"] = stamp = digests["index.html"]
     stamped = f'<meta name="build" content="{stamp}">\n</head>'.encode()
     listing = f"const FILES = {json.dumps(hashes, indent=0)};\n\n".encode()
     return {

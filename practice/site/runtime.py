@@ -42,9 +42,10 @@ def find_runtime(given: str | None, tell: Callable[[str], None]) -> Path | str:
     return folder
 
 
-def addresses(runtime: Path | str) -> list[str]:
-    """What a site loads from another host."""
-    return [] if isinstance(runtime, Path) else [runtime + name for name in (*HASHES, NUMPY)]
+def addresses(runtime: Path | str) -> dict[str, str]:
+    """What a site loads from another host, with its hash. NumPy has none, as it may be missing."""
+    hashes = HASHES | {NUMPY: ""}
+    return {} if isinstance(runtime, Path) else {runtime + n: h for n, h in hashes.items()}
 
 
 def notice(runtime: Path | str) -> dict[str, bytes]:

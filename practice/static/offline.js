@@ -1,5 +1,5 @@
 // The service worker that lets a site work offline. `boostdrill site` copies it to the site's top
-// folder, and puts `FILES` above it: each file's hash by its address, or "" where none is known.
+// folder, and puts `FILES` above it: each file's hash by its address, or "" if it may be missing.
 
 const CACHE = `boostdrill ${registration.scope}`; // Several sites may share a host.
 const files = new Map(

@@ -2,14 +2,15 @@
 // Nothing is kept in the browser, which the next student may use.
 
 import { site } from "./backend.js";
-import { changes, isClean, load, useStore } from "./progress.js";
-import { fill } from "./show.js";
+import { attemptAt, changes, isClean, load, useStore } from "./progress.js";
+import { fill, templateHtml } from "./show.js";
 import { idOf, pack, unpack } from "./suspend_data.js";
 
 const SAVE_EVERY_MS = 5000; // An LMS may hold up the page while it saves, so typing alone waits.
 const { count, groups } = site.scorm;
 const box = document.querySelector("#credit");
 const stock = new Map(site.stock.map((problem) => [idOf(problem.code), problem]));
+const outcomeNote = document.querySelector("#credit-outcome");
 const started = Date.now();
 
 function apiAbove(frame) {
@@ -44,6 +45,32 @@ function addCredit(problems) {
   }
 }
 
+const isMissed = ({ first }) => Object.values(first).includes(false);
+
+// Nobody is shut out of the credit: when no problem is left to try, the missed ones start afresh.
+function reopenIfSpent(problems) {
+  const spent = new Set(problems.filter((one) => isClean(one) || isMissed(one)).map(({ code }) => code));
+  const open = document.querySelector("#problem")?.dataset.code;
+  for (const families of Object.values(groups)) {
+    const isIn = ({ family }) => families.includes(family);
+    const isLeft = ({ code }) => !spent.has(code) && !Object.values(record.earned).flat().includes(idOf(code));
+    if (earnedIn(families) === count || site.stock.filter(isIn).some(isLeft)) continue;
+    record.progress.problems = record.progress.problems.filter((one) => !isIn(one) || !isMissed(one) || one.code === open);
+  }
+}
+
+// Said beside "Next problem", since the score at the top is out of sight by then.
+function showOutcome() {
+  const { code, family } = document.querySelector("#problem")?.dataset ?? {};
+  if (!code) return;
+  const attempt = attemptAt({ code });
+  const isEarned = record.earned[family]?.includes(idOf(code));
+  const outcome = !stock.has(idOf(code)) ? "foreign" : isEarned ? "earned" : isMissed(attempt) ? "missed" : "spare";
+  const isKnown = counts && (outcome !== "spare" || (attempt.parts && isClean(attempt)));
+  const html = isKnown ? templateHtml(`credit-${outcome}`).replace("{score}", score) : "";
+  if (outcomeNote.innerHTML !== html) outcomeNote.innerHTML = html;
+}
+
 function showCredit() {
   const rows = [...box.querySelectorAll("[data-group]")];
   let done = 0;
@@ -76,7 +103,9 @@ function save() {
 function changed() {
   const { problems } = load();
   addCredit(problems);
+  if (record.progress) reopenIfSpent(problems);
   showCredit();
+  showOutcome();
   isUnsaved = true;
   if (savedTries !== (savedTries = triesOf(problems))) setTimeout(save);
 }
@@ -104,6 +133,8 @@ addEventListener("pagehide", () => {
 });
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+document.querySelector("#next").before(outcomeNote);
+new MutationObserver(showOutcome).observe(document.querySelector("#problem-holder"), { childList: true });
 document.querySelector("#kept").hidden = true;
 box.querySelector("#not-connected").hidden = isConnected;
 box.querySelector("#not-counted").hidden = counts || !isConnected;
