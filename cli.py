@@ -173,6 +173,10 @@ def list_families(as_json: bool) -> None:
 @_seed
 @click.option("--level", type=_choice(LEVELS), help="[default: standard]")
 @click.option("--trap", metavar="MISTAKE", help="Only problems on which this mistake matters.")
+@click.option(
+    "--topic", "topics", multiple=True, metavar="TOPIC",
+    help="Keep concepts and spot-the-error to this topic. Repeat it for more.",
+)  # fmt: skip
 @click.option("--from", "source", type=_PATH, metavar="PROBLEM_FILE", help="Ask your own problems.")
 @click.option("--format", "format_name", type=_choice(FORMATS), help="[default: by the extension]")
 @click.option(
@@ -314,8 +318,8 @@ def exam(plan: Path, output: Path, **options: Any) -> None:
 @click.argument("files", nargs=-1, required=True, type=_PATH, metavar="KEY.json... RESPONSES...")
 @_folder
 @click.option(
-    "--attempt", type=_choice(["best", "first", "last"]), default="best", show_default=True,
-    help="Which of a student's attempts counts.",
+    "--attempt", type=_choice(["best", "first", "last"]),
+    help="Which of a student's attempts counts.  [default: best]",
 )  # fmt: skip
 @click.option("--overrides", type=_PATH, help="Marks set by hand.  [default: DIR/overrides.csv]")
 @click.option(
