@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from decimal import Context
 from functools import lru_cache, total_ordering
 from math import gcd, isqrt, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
@@ -241,6 +240,8 @@ def _approximate(value: Form) -> Q:
 
 @lru_cache(maxsize=256)
 def _log_of_whole(whole: int) -> Q:
+    from decimal import Context
+
     top, bottom = Context(prec=_PRECISION_BITS // 3).ln(whole).as_integer_ratio()
     return Q((top << _PRECISION_BITS) // bottom, 1 << _PRECISION_BITS)
 

@@ -59,7 +59,7 @@ def test_small_matrices_agree_with_sympy():
         theirs = sympy.Matrix(rows)
         assert linear.determinant(rows) == theirs.det()
         assert linear.are_independent(rows) == (theirs.rank() == size)
-        assert sympy.Matrix(linear.power(rows, size - 1)) == theirs ** (size - 1)
+        assert sympy.Matrix(linear.power(rows, exponent := dice.randint(0, 12))) == theirs**exponent
         for both in (theirs + theirs.T, theirs * theirs.T):
             sign = 1 if both.is_positive_definite else 0 if both.is_positive_semidefinite else -1
             assert (

@@ -89,6 +89,23 @@ def test_it_works_offline_and_follows_a_new_build_once_that_is_whole(chromium, s
         assert page.evaluate("JSON.parse(localStorage[localStorage.key(0)]).problems.length") == 3
 
 
+def test_numpy_is_saved_for_offline_only_after_the_first_check(chromium, served):
+    has_numpy = """async () => (await (await caches.open((await caches.keys())[0])).keys())
+      .some(({ url }) => url.includes("numpy"))"""
+    with chromium.new_context() as context:
+        page = context.new_page()
+        served.sent.clear()
+        page.goto(f"{served.site}?family=line-search")
+        page.wait_for_function(IS_SAVED, timeout=120_000)
+        assert sum(size for _, size in served.sent) < 8e6
+        solve(page)
+        assert any(page.wait_for_timeout(100) or page.evaluate(has_numpy) for _ in range(300))
+        context.set_offline(True)
+        printed = sample("risk-curve")[0]
+        page.goto(f"{served.site}?code={printed.code}")
+        assert solve(page) == printed.code
+
+
 def test_the_runtime_may_come_from_an_address(chromium, served, runtime):
     shutil.copytree(runtime, served.root / "pyodide")
     build(served.root / "light", "line-search", "-n", 2, runtime=f"{served.address}pyodide")

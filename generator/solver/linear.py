@@ -77,12 +77,16 @@ def determinant(rows: Sequence[Sequence[Q]]) -> Q:
 def power(matrix: Mat, exponent: int) -> Mat:
     if len(matrix) > _FEW_ROWS or exponent > _FEW_ROWS:
         return _from_domain(_to_domain(matrix) ** exponent)
-    size = range(len(matrix))
-    result = matrix if exponent else Mat.of([int(i == j) for j in size] for i in size)
-    columns = matrix.transposed()
-    for _ in range(exponent - 1):
-        result = Mat([columns @ row for row in result])
-    return result
+    if exponent < 2:
+        size = range(len(matrix))
+        return matrix if exponent else Mat.of([int(i == j) for j in size] for i in size)
+    half = power(matrix, exponent // 2)
+    return _product(matrix, _product(half, half)) if exponent % 2 else _product(half, half)
+
+
+def _product(left: Mat, right: Mat) -> Mat:
+    columns = list(zip(*right, strict=True))
+    return Mat([Vec([sum(map(mul, row, column), ZERO) for column in columns]) for row in left])
 
 
 def least_eigenvalue_sign(symmetric: Mat) -> int:

@@ -19,9 +19,17 @@ async function keep(cache, [address, hash]) {
   await cache.put(keyOf(address), new Response(response.body, response));
 }
 
+// NumPy nearly doubles the download, and only checks printed codes. keeping.js says when to save it.
+const isLate = ([address]) => /\/numpy[^/]*$/.test(address);
+
+async function keepLate() {
+  const cache = await caches.open(CACHE);
+  await Promise.allSettled([...files].filter(isLate).map((file) => keep(cache, file)));
+}
+
 async function install() {
   const cache = await caches.open(CACHE);
-  const kept = await Promise.allSettled([...files].map((file) => keep(cache, file)));
+  const kept = await Promise.allSettled([...files].map((file) => isLate(file) || keep(cache, file)));
   const failed = [...files.values()].findIndex((hash, at) => hash && kept[at].reason);
   if (failed >= 0) throw kept[failed].reason;
   await skipWaiting();
@@ -36,6 +44,7 @@ async function activate() {
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("message", (event) => event.waitUntil(keepLate()));
 addEventListener("fetch", (event) => {
   const address = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
   if (!files.has(address)) return;
