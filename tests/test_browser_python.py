@@ -12,7 +12,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 from PIL import Image
-from support import FAMILIES, ROOT, every_family, key_answers, sample
+from support import FAMILIES, ROOT, cases, every_family, key_answers, sample
 
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
@@ -128,6 +128,26 @@ def test_the_browser_marks_and_explains_as_python_does(ask, site, family):
     assert (
         sum(size for _, size in site.sent) < 7_200_000
     )  # The page and its font need the rest of 8 MB.
+
+
+def test_odd_and_extreme_spellings_are_read_alike(ask):
+    extreme = [
+        "(" * 90 + "1" + ")" * 90,
+        "(" * 2000,
+        "-" * 190 + "1",
+        "9^9^9",
+        "1e9999",
+        "1/0",
+        "0^0",
+    ]
+    extreme += ["9" * 190, "sqrt(" * 30 + "2" + ")" * 30, "exp(700)", "2^(1/3)", "ln(10^60+1)", "٣"]
+    code = questions_of("line-search")[0].code
+    asked = [
+        {"name": name, "code": code, "part": "beta", "answers": {"beta": typed}}
+        for typed in {*extreme, *[case["typed"] for case in cases("typed.jsonl")]}
+        for name in ("read", "check")
+    ]
+    assert_same(ask, asked)
 
 
 def test_the_compared_answers_earn_every_verdict():
