@@ -13,10 +13,11 @@ from typing import Any
 class Watcher:
     """Last in `sys.meta_path`. The error itself may never arrive: the grader expects dead ends."""
 
-    was_missed = False
+    missed = ""
 
     def find_spec(self, name: str, *_: Any) -> None:
-        self.was_missed |= name == "numpy"
+        if name in ("numpy", "sympy"):  # A site never has SymPy, and must not mark without it.
+            self.missed = name
 
 
 class _Placeholder(ModuleType):

@@ -21,7 +21,7 @@ _SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
 problems.checked_codes.update(_SETTINGS["checked"])
 # latex2mathml's imports reach this, which is slow to compile and of no use in a browser.
 sys.modules["urllib.request"] = ModuleType("urllib.request")
-sys.meta_path.append(_numpy := late_numpy.Watcher())
+sys.meta_path.append(_imports := late_numpy.Watcher())
 
 
 def answer(sent: str, can_load_numpy: bool) -> str | None:
@@ -35,14 +35,14 @@ def answer(sent: str, can_load_numpy: bool) -> str | None:
         reply = service.respond(request)
     except Exception as error:
         reply = service.refusal(error)
-        if not _numpy.was_missed:
+        if not _imports.missed:
             traceback.print_exc()
-    if _numpy.was_missed:
-        _numpy.was_missed = False
+    if package := _imports.missed:
+        _imports.missed = ""
         problems.open_question.cache_clear()
-        if can_load_numpy:
+        if package == "numpy" and can_load_numpy:
             return None
-        reply = service.refusal(InputError(views.piece("missing_package", "numpy")))
+        reply = service.refusal(InputError(views.piece("missing_package", package)))
     return json.dumps(reply)
 
 
