@@ -86,7 +86,8 @@ def test_a_chosen_part_that_can_be_guessed_is_named(same, is_told):
     problems = [{"y": [k, s - k], "learners": {"h": [1, 1]}} for k, s in enumerate(sums, 20)]
     Path("own.json").write_text(json.dumps(problems))
     plan('[[question]]\nfamily = "line-search"\nfrom = "own.json"\nparts = ["beta"]')
-    assert (f"beta has the same answer on {same} of 12 papers" in exam(copies=12)) == is_told
+    told = f"beta can be guessed: one answer is right on {same} of 12 papers"
+    assert (told in exam(copies=12)) == is_told
 
 
 def test_a_table_of_answers_to_a_bank_is_marked_by_the_plans_questions():
@@ -358,3 +359,11 @@ def test_standard_output_never_writes_an_image_file(name, status):
     result = generate("--format", name, status=status)
     assert ("add -o FILE" in result.stderr) == bool(status)
     assert {path.name for path in Path().iterdir()} == {"plan.toml", "plot.png"}
+
+
+def test_names_that_no_file_can_have_and_missing_names(monkeypatch):
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    Path("roster.csv").write_text("id,name\n1,Zoë Li\n2,\n", "utf-8")
+    exam("--roster", "roster.csv")
+    assert "\n**Zoë Li** 1\n" in Path("out/papers/1_Zo_Li.md").read_text("utf-8")
+    assert "\n2\n" in Path("out/papers/2.md").read_text("utf-8")
