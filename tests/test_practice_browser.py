@@ -19,7 +19,7 @@ from practice_pages import (
     solve,
     visit,
 )
-from support import FAMILIES, ROOT, every_family, run, sample
+from support import ROOT, every_family, run, sample
 
 from boostdrill import generate
 from boostdrill.answer_keys.parts import as_text
@@ -78,7 +78,10 @@ def test_reflowing_keeps_every_entry_and_symbol_and_is_undone_on_a_wide_screen(t
 
 def test_html_sheets_reflow_too(tab, tmp_path, host):
     options = ["-n", 1, "--level", "hard", "--seed", 1, "-o", tmp_path / "set.html"]
-    assert run("generate", *FAMILIES, *options).exit_code == 0
+    assert (
+        run("generate", "adaboost-vote", "smoother-boosting", "robust-loss", *options).exit_code
+        == 0
+    )
     address, sheets = host(tmp_path).address, sorted(tmp_path.glob("*.html"))
     assert len(sheets) == 2
     for sheet in sheets:

@@ -14,6 +14,7 @@ from boostdrill.generator.words.markup import to_html
 from boostdrill.generator.words.templating import render
 
 _LAYOUT = "layouts/sheet.html.j2"
+_REFLOW = Path(__file__).parents[2] / "practice/static/reflow.js"
 # A browser would start a line with the comma that follows a formula.
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?!)]+")
 
@@ -36,4 +37,5 @@ def document(sheet: Sheet, path: Path, solutions: bool) -> dict[Path, bytes]:
     svg = svg_figures(values["questions"], sheet.large_print)
     values["svg"] = lambda figure: b64encode(svg(figure)).decode()
     values["has_own_blocks"] = any(map(_needs_style, values["questions"]))
+    values["reflow_script"] = _REFLOW.read_text("utf-8")
     return {path: render(_LAYOUT, values).encode()}
