@@ -28,6 +28,10 @@ _PARAMETERS = ("family", "level", "trap", "code", *CHOICES)
 _ADDED_TO_LINKS = re.compile(r"utm_\w+|\w+clid")  # By mail programs and social networks.
 
 
+def _as_convention(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
 class Refusal(Exception):
     """A request that no page of ours makes. The status chooses the words."""
 
@@ -71,14 +75,11 @@ class Request(NamedTuple):
 
     @property
     def conventions(self) -> Conventions:
-        given = {name.lower().replace("-", "_"): value for name, value in self.parameters.items()}
-        for name, spelled in zip(given, self.parameters, strict=False):
-            if (
-                name not in CHOICES
-                and spelled not in _PARAMETERS
-                and not _ADDED_TO_LINKS.fullmatch(name)
-            ):
-                raise unknown("parameter", spelled, _PARAMETERS)
+        for name in self.parameters:
+            is_known = name in _PARAMETERS or _as_convention(name) in CHOICES
+            if not is_known and not _ADDED_TO_LINKS.fullmatch(name):
+                raise unknown("parameter", name, _PARAMETERS)
+        given = {_as_convention(name): value for name, value in self.parameters.items()}
         return conventions_from({name: given.get(name) for name in CHOICES})
 
     @property
@@ -133,12 +134,12 @@ def _link(request: Request) -> Reply:
             sound[name] = value
         except InputError as error:
             faults.append(str(error))
-    gives_conventions = any(name.lower().replace("-", "_") in CHOICES for name in sound)
+    gives_conventions = any(_as_convention(name) in CHOICES for name in sound)
     conventions = request._replace(parameters=sound).conventions.changed()
     return {
         "html": views.piece("link_faults", faults),
         "conventions": conventions if gives_conventions else None,
-        "names_a_choice": "family" in sound or "level" in sound,
+        "names_a_choice": "family" in sound or "level" in sound,  # Which a site may not offer.
     }
 
 

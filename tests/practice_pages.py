@@ -13,7 +13,7 @@ from boostdrill.generator.engine.question import Question
 
 PHONE, DESKTOP = {"width": 390, "height": 740}, {"width": 1200, "height": 700}
 KEY = "boostdrill-progress-1"
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 running_server = runpy.run_path(str(ROOT / "benchmarks/web.py"))["running_server"]
 

@@ -96,7 +96,7 @@ def test_the_data_stay_beside_the_last_part(tab):
     tab.set_viewport_size(DESKTOP | {"height": 500})
     visit(tab, f"/p/{ten_points().code}")
     assert tab.locator(".stem").evaluate("(stem) => stem.scrollHeight > innerHeight")
-    tab.locator(".part").last.evaluate("(part) => part.scrollIntoView({ block: 'end' })")
+    tab.evaluate("scrollTo(0, document.body.scrollHeight)")
     assert tab.evaluate("scrollY") > 500
     assert is_in_window(tab.locator(".stem table"))
 
@@ -278,6 +278,7 @@ def test_axe_finds_no_violation(chromium, practice_address, scheme, size):
         expect(page.locator(".hint")).to_be_focused()
         reveal(page)
         assert violations() == []
+        expect(page.locator(".figure")).to_have_css("filter", "none")  # It has the text's colour.
         go_home(page)
         page.get_by_role("checkbox").first.check()
         expect(page.locator(".mistake")).to_be_visible()

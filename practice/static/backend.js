@@ -39,7 +39,7 @@ async function stocked({ code, family, level }) {
 
 // The level matters most, then that the problem is new (or else seen longest ago), then the trap.
 async function takeFromStock({ parameters: { family, level, trap }, seen }) {
-  const faults = (one) => [one.level !== level, seen.indexOf(one.code), !one.traps.includes(trap), Math.random()];
+  const faults = (one) => [one.level !== level, seen.lastIndexOf(one.code), !one.traps.includes(trap), Math.random()];
   const [{ one }] = site.stock
     .filter((one) => family.split(",").includes(one.family))
     .map((one) => ({ one, rank: faults(one) }))

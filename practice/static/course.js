@@ -43,11 +43,13 @@ function isUnderstood([name, value]) {
 /** Keeps the conventions that a link gives, and names whatever in it cannot be followed. */
 export async function readLink(link) {
   const unread = Object.entries(link).filter((parameter) => !isUnderstood(parameter));
+  const faults = document.querySelector("#link-faults");
+  faults.replaceChildren();
   // An LMS adds parameters of its own.
   if (!unread.length || site?.scorm) return;
   const reply = await ask({ name: "link", parameters: Object.fromEntries(unread) });
   if (!site && reply.conventions) remember({ conventions: reply.conventions });
   const isOffered =
     !reply.names_a_choice && (!site || !reply.conventions || isSame(reply.conventions, site.conventions));
-  show(document.querySelector("#link-faults"), (reply.html ?? "") + (isOffered ? "" : templateHtml("not-offered")));
+  show(faults, (reply.html ?? "") + (isOffered ? "" : templateHtml("not-offered")));
 }

@@ -4,7 +4,7 @@ import { ask, isLoading } from "./backend.js";
 import { typeset } from "./typeset.js";
 
 const NOTICEABLE_MS = 250;
-const RETRY_MS = 2000;
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 10000];
 
 export const templateHtml = (id) => document.getElementById(id).innerHTML;
 
@@ -24,11 +24,12 @@ const lostNotices = () => document.querySelectorAll(".lost");
 let retry;
 
 // Word that Python cannot be reached goes as soon as it can be, even if the student does nothing.
-async function askWatching(request) {
+async function askWatching(request, pause = FIRST_RETRY_MS) {
   const reply = await ask(request);
   clearTimeout(retry);
+  const askAgain = () => lostNotices().length && askWatching({ name: "link" }, Math.min(2 * pause, LONGEST_RETRY_MS));
   if (reply.status) lostNotices().forEach((notice) => notice.remove());
-  else retry = setTimeout(() => lostNotices().length && askWatching({ name: "link" }), RETRY_MS);
+  else retry = setTimeout(askAgain, pause);
   return reply;
 }
 

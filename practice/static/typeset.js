@@ -3,7 +3,7 @@
 import { reflow } from "./reflow.js";
 
 // Names of controls and columns, and announcements, are spoken as text and would lose their MathML.
-const SPOKEN_AS_TEXT = "th, label, .prompt, .reading, .result";
+const SPOKEN_AS_TEXT = "th, label, .prompt, .reading, .result, .mistake";
 
 // A line may break after any formula, which would strand the full stop that follows it.
 function keepPunctuation(math) {
