@@ -84,6 +84,7 @@ def test_html_sheets_reflow_too(tab, tmp_path, host):
     )
     address, sheets = host(tmp_path).address, sorted(tmp_path.glob("*.html"))
     assert len(sheets) == 2
+    tab.set_viewport_size(PHONE | {"width": 320})
     for sheet in sheets:
         tab.goto(address + sheet.name)
         tab.locator("[data-reflowed]").first.wait_for()
