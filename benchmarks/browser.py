@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from functools import partial
 from http.server import ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,6 +33,9 @@ TIMED = """async (request) => {
   if (reply.status !== 200) throw new Error(JSON.stringify(reply));
   return performance.now() - start;
 }"""
+NOTE_VERDICT = """() => addEventListener("verdict", ({ target }) => {
+  if (target.dataset.verdict) window.checkedAt ??= performance.now();
+}, true)"""
 STOCK = """async () => {
   const { body } = await fetch("stock/list.bin");
   return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
@@ -48,9 +52,12 @@ def first_check(page, server):
     page.goto(f"http://127.0.0.1:{server.server_port}/?family=line-search")
     page.locator("[data-part=beta] input").fill("1234")
     readable = time.perf_counter() - start
+    page.evaluate(NOTE_VERDICT)
     page.locator("[data-part=beta] input").press("Enter")
     page.wait_for_selector("[data-part=beta][data-verdict=wrong]", timeout=60_000)
-    waited, sent = time.perf_counter() - start, sum(size for _, size in server.sent)
+    waited = page.evaluate("checkedAt") / 1000
+    # The verdict sets off the saving for offline, which may be done before Playwright tells us.
+    sent = sum(size for _, size in takewhile(lambda file: file[0] != "/offline.js", server.sent))
     cpu = [seconds - before.get(thread, 0) for thread, seconds in cpu_by_thread().items()]
     print(
         f"typed into after {readable:.2f} s; first check after {waited:.2f} s and {sent / 1e6:.2f} MB"
