@@ -106,7 +106,7 @@ def _refused(
     status = reply["status"]
     if request.scope["path"] == "/ask":
         return JSONResponse(reply, status, headers)
-    page = views.page("refused", status=status, detail=reply["message"])
+    page = views.page("error", status=status, detail=reply["message"])
     return HTMLResponse(page, status, headers)
 
 

@@ -152,7 +152,7 @@ def _problem(request: Request) -> Reply:
     """`code` may be typed loosely, or be a link. The reply spells it as it is printed."""
     question = problems.open_question(problems.code_in(request.code))
     family, conventions = question.family.name, question.conventions.changed()
-    html = views.page("problem", question=question, topic=catalogue.topic_of(family))
+    html = views.page("question", question=question, topic=catalogue.topic_of(family))
     return {
         "html": html,
         "code": question.code,
@@ -198,7 +198,7 @@ def _hint(request: Request) -> Reply:
 
 def _solution(request: Request) -> Reply:
     question = request.question
-    return {"html": views.page("solution", question=question, playground=playground(question))}
+    return {"html": views.page("worked", question=question, playground=playground(question))}
 
 
 _ANSWERS: Mapping[str, Callable[[Request], Reply]] = {

@@ -61,7 +61,7 @@ def load_templates() -> None:
     for shared in templating.packaged_templates(()):
         if shared.startswith("topics/") or "/" not in shared:
             templating.template(shared)
-    for name in ("base", "pieces", "shell", "topics", "home", "problem", "solution", "figure"):
+    for name in ("frame", "macros", "shell", "topics", "start", "question", "worked", "figure"):
         _template(name)
 
 
@@ -70,8 +70,8 @@ def page(name: str, **values: Any) -> str:
 
 
 def piece(name: str, *arguments: Any) -> str:
-    """A macro of `pieces.html.j2`."""
-    return str(getattr(_template("pieces").module, name)(*arguments)).strip()
+    """A macro of `macros.html.j2`."""
+    return str(getattr(_template("macros").module, name)(*arguments)).strip()
 
 
 def mistake_titles(family: str) -> dict[str, str]:
