@@ -126,10 +126,6 @@ def solve_system(matrix: Mat, right: Vec) -> tuple[Vec, bool]:
         (a, b), (c, d), (u, v) = *matrix, right
         if cross := a * d - b * c:
             return Vec([u * d - b * v, a * v - u * c]) / cross, True
-        if a * v != u * c:
-            raise ZeroDivisionError("the system has no solution")
-        if a:
-            return Vec([u / a, ZERO]), False
     reduced, pivots = _reduced([(*row, b) for row, b in zip(matrix, right, strict=True)])
     if unknowns in pivots:
         raise ZeroDivisionError("the system has no solution")
