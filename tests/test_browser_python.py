@@ -193,7 +193,8 @@ def test_a_runtime_at_an_address_is_tried_again_after_it_failed(chromium, runtim
     served = shutil.copytree(runtime, tmp_path / "pyodide")
     listed = json.loads((served / "pyodide-lock.json").read_bytes())["packages"]["numpy"]
     next(served.glob(bundle.NUMPY_WHEEL)).rename(served / listed["file_name"])
-    assert ask(right_answer(question))[0]["reply"]["verdict"] == "correct"
+    (answer,) = ask(right_answer(question))
+    assert answer.get("reply", {}).get("verdict") == "correct", answer
 
 
 WITH_OWN_MATERIAL = """

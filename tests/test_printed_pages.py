@@ -43,6 +43,8 @@ def test_every_level_is_typeset_with_no_raw_macro(family):
     assert [heading.title[0] for heading in outline] == ["1", "2", "3"]
     # Both writers print the same text and the same MathML, and a page is quicker to search.
     page = lxml.html.fromstring(written("html", sheet, solutions=True))
+    for script in page.findall(".//script"):
+        script.drop_tree()
     assert not re.search(r"[\\$]|\*\*|\[[\d.]+(pt|ex|em|mm)\]", page.body.text_content())
     assert len(page.find_class("part")) == sum(len(q.parts) for q in sheet.questions)
 

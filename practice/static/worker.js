@@ -23,14 +23,16 @@ const imported = async (response) => import(await addressOf(response, "text/java
 async function start() {
   const { address, numpy } = await (await fetched(new URL("runtime.json", FOLDER))).json();
   const runtime = (name) => (address ? fetched(new URL(address + name, new URL("..", FOLDER))) : unpacked(name));
-  const [{ loadPyodide }, emscripten, module, lock, stdLibURL, files] = await Promise.all([
+  const downloads = [
     runtime("pyodide.mjs").then(imported),
     runtime("pyodide.asm.mjs").then(imported),
     runtime(WASM).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
     runtime("pyodide-lock.json").then((response) => response.json()),
     runtime("python_stdlib.zip").then((response) => addressOf(response, "application/zip")),
     unpacked("boostdrill").then((response) => response.json()),
-  ]);
+  ];
+  await Promise.allSettled(downloads); // Or the next try could join a request that is about to fail.
+  const [{ loadPyodide }, emscripten, module, lock, stdLibURL, files] = await Promise.all(downloads);
   // Pyodide has an option for each of its files but this one, and would wait for ever if it failed.
   self.fetch = async (url, options) => (`${url}`.endsWith(WASM) ? new Response() : fetchFromHost(url, options));
   WebAssembly.instantiateStreaming = async (_, imports) => ({
