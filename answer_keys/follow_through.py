@@ -66,6 +66,8 @@ class Trail:
         self.charged: dict[str, str] = {}
         """The variants of the mistakes made, with the part in which each first showed."""
         self._typed: dict[str, Value] = {}
+        self._close_to: dict[str, Value] = {}
+        """What each imprecise answer is close to, though a mistake may explain it as well."""
         self._off_key: set[str] = set()
         self._invented: set[str] = set()
         """Wrong parts that are not half right, and that not even a lost sign explains."""
@@ -108,7 +110,8 @@ class Trail:
         consequences = []
         for value in self._consequences(part) if self._off_key else ():
             if self._is_rounding(part, reading, value):
-                return Mark(Verdict.CORRECT, reading, points=part.points), part.answer, ()
+                meant = value if is_right(reading, value) else part.answer
+                return Mark(Verdict.CORRECT, reading, points=part.points), meant, ()
             if is_right(reading, value):
                 if not self._combines_only_inventions(part):
                     return self._followed(part, marked), value, ()
@@ -145,6 +148,8 @@ class Trail:
             is_earned = is_right(reading, cause.value) and not self._is_free(part, cause.value)
             if is_earned and self._is_repeated(part, cause):
                 return self._followed(part, marked), cause.value, ()
+        if marked.verdict is Verdict.IMPRECISE:
+            self._close_to[part.name] = key
         meant = causes[0].value if causes else reading.value if marked.verdict in FAULTY else key
         return marking.diagnosed(marked, causes), meant, causes
 
@@ -191,23 +196,36 @@ class Trail:
 
     def _consequences(self, part: Part, slip: Slip | None = None) -> Iterator[Value]:
         """The answers to this part that follow from the student's own, and are worth credit."""
-        sources = [self._typed] if self._typed == self.meant else [self._typed, self.meant]
-        if len(self._off_key) > 1:
-            # An answer may have been miscopied from working that then went on rightly.
-            last = [name for name in self.meant if name in self._invented][-1:]
-            sources += [{n: v for n, v in self.meant.items() if n != name} for name in last]
         # A mistake in unasked working lingers there, whether or not it is made again.
         habits: list[Made] = [{}, *({variant: last} for variant, last in self.charged.items())]
         if len(self.charged) > 1:
             habits.append(self.charged)
         if self.charged and len(part.options) != 2:
             habits.append(dict.fromkeys(self.charged))
-        for answers in sources:
+        for answers in self._sources():
             for made in habits:
                 run = self._solution.rework(answers, made, part.name, slip)
                 if part.name in run.results and (slip or part.name not in run.trivial):
                     values = [run.results[part.name], *run.alternatives.get(part.name, ())]
                     yield from (value for value in values if not self._is_free(part, value))
+
+    def _sources(self) -> Iterator[Answers]:
+        """The earlier answers, in each way that the student may have gone on from them."""
+        yield self._typed
+        rounded = [name for name, value in self._typed.items() if value != self.meant[name]]
+        if rounded:
+            yield self.meant
+        if len(rounded) > 1:
+            yield from (self.meant | {name: self._typed[name]} for name in rounded)
+        close = self._close_to.items()
+        yield from (self.meant | {n: v} for n, v in close if v != self.meant.get(n, v))
+        if len(self._off_key) > 1:
+            # An answer may have been miscopied from working that then went on rightly.
+            last = [name for name in self.meant if name in self._invented][-1:]
+            zeros = [name for name, value in self.meant.items() if _is_zero(value)]
+            for omitted in filter(None, (last, zeros)):
+                for answers in (self.meant, self._typed) if rounded else (self.meant,):
+                    yield {name: value for name, value in answers.items() if name not in omitted}
 
     def _consequences_of_slip(self, part: Part, without: Sequence[Value]) -> Iterator[Value]:
         if not self._slip or self._combines_only_inventions(part):
